@@ -15,7 +15,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -123,15 +123,15 @@ class Worker:
         self._born_bytes = psutil.Process().memory_info().rss
 
 
-def run_all(
-    jobs: Sequence[Job], processes: int | None = None, time_limit: float = math.inf, megabytes: float = math.inf
-) -> Iterator[tuple[int, Outcome]]:
-    """Run jobs side by side, on every core by default, and yield (position, outcome) as each one ends."""
-    waiting = deque(enumerate(jobs))
+def run_each(
+    jobs: Mapping[Key, Job], processes: int | None = None, time_limit: float = math.inf, megabytes: float = math.inf
+) -> Iterator[tuple[Key, Outcome]]:
+    """Run any callables side by side, on every core by default, and yield (key, outcome) as each one ends."""
     with ExitStack() as stack:
+        waiting = deque((key, stack.enter_context(inherited(job))("__call__")) for key, job in jobs.items())
         count = min(processes or os.cpu_count() or 1, len(jobs))
         idle = [stack.enter_context(Worker(time_limit, megabytes)) for _ in range(count)]
-        busy: dict[Worker, int] = {}
+        busy: dict[Worker, Key] = {}
         while waiting or busy:
             while waiting and idle:
                 worker = idle.pop()
@@ -142,17 +142,6 @@ def run_all(
                 if (outcome := worker.poll()) is not None:
                     idle.append(worker)
                     yield busy.pop(worker), outcome
-
-
-def run_each(
-    jobs: Mapping[Key, Job], processes: int | None = None, time_limit: float = math.inf, megabytes: float = math.inf
-) -> Iterator[tuple[Key, Outcome]]:
-    """`run_all` for any callables, closures too, yielding each one's key."""
-    keys = list(jobs)
-    with ExitStack() as stack:
-        by_reference = [stack.enter_context(inherited(job))("__call__") for job in jobs.values()]
-        for place, outcome in run_all(by_reference, processes, time_limit, megabytes):
-            yield keys[place], outcome
 
 
 _inherited: dict[int, Any] = {}

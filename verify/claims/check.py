@@ -18,7 +18,7 @@ from verify.language.parser import parse_claim, parse_claims
 from verify.language.source import MOST_CHARACTERS
 from verify.proof.algebra import Invalid
 from verify.saving import save_text
-from verify.workers import Outcome, run_all, run_each
+from verify.workers import Outcome, run_each
 
 TIME_LIMIT = 20.0
 _MEGABYTES = 700
@@ -62,7 +62,8 @@ def replay_certificate(
 ) -> Result:
     """Check saved proofs against their claims' own text: `proved` for each that holds, `fail` for one that does not."""
     saved = [each for path in paths for each in certificates.read(Path(path))]
-    outcomes = dict(run_all([partial(_replay, each) for each in saved], jobs, time_limit, _MEGABYTES))
+    work = {place: partial(_replay, each) for place, each in enumerate(saved)}
+    outcomes = dict(run_each(work, jobs, time_limit, _MEGABYTES))
     claims, judged = list[Claim | None](), []
     for place, each in enumerate(saved):
         name = str(each.get("id", "claim"))

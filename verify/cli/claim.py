@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from verify.cli.common import jobs_option, progress_bar, reported, seed_option, time_limit_option
+from verify.cli.common import FILE, jobs_option, progress_bar, reported, seed_option, time_limit_option
 from verify.evidence import Result
 
 
 @click.command("claim", short_help="Refute a matrix claim exactly, or prove it for every size.")
 @click.argument("claims", nargs=-1, required=True, metavar="TEXT|FILE...")
 @click.option("--necessity", is_flag=True, help="Drop or weaken each hypothesis, and show what breaks.")
-@click.option("--certificate", type=click.Path(path_type=Path), metavar="FILE", help="Save proofs for `verify replay`.")
+@click.option("--certificate", type=FILE, metavar="FILE", help="Save proofs for `verify replay`.")
 @seed_option
 @time_limit_option(20, "each claim")
 @jobs_option

@@ -17,16 +17,39 @@ from verify.saving import save_text
 
 _INTERRUPTED = 130
 
+FILE = click.Path(path_type=Path)
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, show_default=True, help="Seed of the random inputs."
 )
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: one a core]")
 
 
-def time_limit_option(default: float, subject: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def time_limit_option(default: float, subject: str) -> Decorator:
     seconds = click.FloatRange(min=0, min_open=True)
     text = f"Time allowed for {subject}."
     return click.option("--time-limit", type=seconds, default=default, show_default=True, metavar="SECONDS", help=text)
+
+
+def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Which variables of a data file to use, and what the file may leave in doubt."""
+
+    def names(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
+        return None if text is None else [name.strip() for name in text.split(",")]
+
+    marks = click.Choice(["point", "comma"], case_sensitive=False)
+    options = [
+        click.option("--columns", callback=names, metavar="A,B", help="Use only these variables."),
+        click.option("--x", callback=names, metavar="A,B", help="The first block (cca)."),
+        click.option("--y", callback=names, metavar="C,D", help="The second block (cca)."),
+        click.option("--header/--no-header", default=None, help="Whether a row names the columns, where in doubt."),
+        click.option("--decimal", type=marks, help="The decimal mark, where it is in doubt."),
+        click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def reported(job: Callable[..., Result | None]) -> Callable[..., None]:
@@ -36,8 +59,8 @@ def reported(job: Callable[..., Result | None]) -> Callable[..., None]:
     """
 
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the report.")
-    @click.option("--junit", type=click.Path(path_type=Path), metavar="FILE", help="Also write JUnit XML.")
-    @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write the report as a page.")
+    @click.option("--junit", type=FILE, metavar="FILE", help="Also write JUnit XML.")
+    @click.option("--html", type=FILE, metavar="FILE", help="Also write the report as a page.")
     @functools.wraps(job)
     def body(as_json: bool, junit: Path | None, html: Path | None, **arguments: Any) -> None:
         if "html" in job.__annotations__:

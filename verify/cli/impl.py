@@ -1,17 +1,13 @@
-"""`verify impl`."""
-
 import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from verify.cli.common import progress_bar, reported, seed_option, time_limit_option, wants_json
+from verify.cli.common import FILE, progress_bar, reported, seed_option, time_limit_option, wants_json
 from verify.conformance.options import TIME_LIMIT, Options, dtype_names
 from verify.evidence import JSON_FORMAT, InputError, Result
 from verify.saving import save_text
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("impl")
@@ -21,12 +17,12 @@ _PATH = click.Path(path_type=Path)
 @click.option("--dtype", multiple=True, metavar="TYPE", help="Also give it float32, int (or int16, int64...) input.")
 @click.option("--strict", is_flag=True, help="Ask for the accuracy that an SVD of the data can reach.")
 @click.option("--tolerance", type=float, metavar="ERROR", help="Declare an approximate solver's relative error.")
-@click.option("--repro", type=_PATH, metavar="DIR", help="Write a stand-alone script for each failure.")
-@click.option("--baseline", type=_PATH, metavar="FILE", help="Fail only on a new fault or lost digits.")
-@click.option("--save-baseline", type=_PATH, metavar="FILE", help="Save this run as a baseline.")
-@click.option("--export", type=_PATH, metavar="DIR", help="Write the cases, answers and tolerances; test nothing.")
+@click.option("--repro", type=FILE, metavar="DIR", help="Write a stand-alone script for each failure.")
+@click.option("--baseline", type=FILE, metavar="FILE", help="Fail only on a new fault or lost digits.")
+@click.option("--save-baseline", type=FILE, metavar="FILE", help="Save this run as a baseline.")
+@click.option("--export", type=FILE, metavar="DIR", help="Write the cases, answers and tolerances; test nothing.")
 @click.option("--list", "listing", is_flag=True, help="List the built-in adapters.")
-@click.option("--survey", type=_PATH, metavar="FILE", help="Run all installed adapters and write a Markdown page.")
+@click.option("--survey", type=FILE, metavar="FILE", help="Run all installed adapters and write a Markdown page.")
 @seed_option
 @time_limit_option(TIME_LIMIT, "one call")
 @reported

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from verify.cli.common import jobs_option, reported, time_limit_option
+from verify.cli.common import FILE, jobs_option, reported, time_limit_option
 from verify.evidence import Result
 
 
 @click.command("replay", short_help="Check a saved proof against its claim's own text.")
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=FILE)
 @time_limit_option(20, "each certificate")
 @jobs_option
 @reported

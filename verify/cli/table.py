@@ -1,33 +1,25 @@
-"""`verify table`."""
-
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from verify.cli.common import progress_bar, reported
+from verify.cli.common import FILE, data_options, progress_bar, reported
 from verify.evidence import InputError, Result
-
-_FILE = click.Path(path_type=Path)
 
 
 @click.command("table")
 @click.argument("targets", nargs=-1, required=True, metavar="METHOD | CASE.toml... | FOLDER")
-@click.option("--printed", type=_FILE, metavar="FILE", help="The table as pasted; - reads standard input.")
-@click.option("--data", type=_FILE, metavar="FILE", help="The data, one row an observation.")
-@click.option("--matrix", type=_FILE, metavar="FILE", help="The covariance or correlation matrix, or a triangle of it.")
+@click.option("--printed", type=FILE, metavar="FILE", help="The table as pasted; - reads standard input.")
+@click.option("--data", type=FILE, metavar="FILE", help="The data, one row an observation.")
+@click.option("--matrix", type=FILE, metavar="FILE", help="The covariance or correlation matrix, or a triangle of it.")
 @click.option("--exact", is_flag=True, help="The matrix is exact, and not rounded.")
-@click.option("--columns", metavar="A,B", help="The variables.  [default: all, or those that the table lists]")
-@click.option("--x", metavar="A,B", help="The first block (cca).")
-@click.option("--y", metavar="C,D", help="The second block (cca).")
 @click.option("--as", "program", metavar="PROGRAM", help="Hold the table to a program's conventions, such as r-prcomp.")
 @click.option("--cutoff", metavar="SIZE", help="Blank loadings are below this.  [default: as stated, or 0.1]")
 @click.option("--state", multiple=True, metavar="ASPECT=VALUE", help="State one convention, such as divisor=n.")
-@click.option("--header/--no-header", default=None, help="Whether a row names the columns, where that is in doubt.")
-@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where it is in doubt.")
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")
+@data_options
 @reported
-def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ...], **options: str | None) -> Result:
+def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ...], **options: Any) -> Result:
     """Say which cells of a printed table are wrong, and under which convention the rest are right.
 
     METHOD is pca, factor (rotated components too) or cca. With neither --data nor --matrix, the table is checked
@@ -55,4 +47,4 @@ def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ..
         )
     given |= {checked_aspect(aspect.strip()): value for aspect, _, value in (pair.partition("=") for pair in state)}
     pasted = sys.stdin.buffer.read().decode("utf-8", "replace") + "\n" if printed == Path("-") else printed
-    return check_table(targets[0], pasted, **given)  # type: ignore[arg-type]
+    return check_table(targets[0], pasted, **given)

@@ -10,7 +10,7 @@ import numpy as np
 
 from verify.datafiles.data import Data, place
 from verify.datafiles.heads import counts_up
-from verify.datafiles.reading import is_sheet, open_sheet, read_data, reading
+from verify.datafiles.reading import is_sheet, open_sheet, read_data, reading, stated_mark
 from verify.datafiles.sheets import Row
 from verify.datafiles.spelling import all_plain, decimal_mark, is_fraction, is_missing, is_word, not_a_number, plain
 from verify.evidence import InputError
@@ -34,7 +34,7 @@ def read_matrix(source: Any, *, decimal: str | None = None, sheet: str | None = 
     """
     if not is_sheet(source):
         return _mirrored(read_data(source))
-    path = Path(source)
+    path, decimal = Path(source), stated_mark(decimal)
     with reading(path):
         opened = open_sheet(path, decimal, sheet)
         rows: list[Row] = []

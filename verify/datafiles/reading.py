@@ -17,6 +17,7 @@ from verify.evidence import InputError
 #: Called with how much is done, and of how much if that is known.
 Progress = Callable[[int, int | None], None]
 
+_MARKS = {None: None, "point": ".", ".": ".", "comma": ",", ",": ","}
 _PARQUET = (".parquet", ".pq")
 _UNREAD = (".xls", ".ods", ".numbers", ".sav", ".dta", ".rds", ".rdata", ".mat", ".gz", ".zip", ".npz", ".json")
 
@@ -38,9 +39,10 @@ def read_chunks(
     """The rows of a file (by its path), data frame or array, a bounded number at a time.
 
     `columns` picks number columns by name, ignoring case; by default all are read, and text columns label the rows.
-    `header` (whether there is one) and `decimal` ("." or ",") are needed only when the file leaves them in doubt,
-    and `sheet` when a workbook has several. Bad input raises `InputError`.
+    `header` (whether there is one) and `decimal` ("point" or "comma") are needed only when the file leaves them in
+    doubt, and `sheet` when a workbook has several. Bad input raises `InputError`.
     """
+    decimal = stated_mark(decimal)
     report = progress or (lambda done, total: None)
     if hasattr(source, "iloc"):
         frame = source.to_frame() if source.ndim == 1 else source
@@ -68,9 +70,13 @@ def is_sheet(source: Any) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() not in (".npy", *_PARQUET)
 
 
+def stated_mark(decimal: str | None) -> str | None:
+    if decimal not in _MARKS:
+        raise InputError(f"decimal must be point or comma, not {decimal!r}")
+    return _MARKS[decimal]
+
+
 def open_sheet(path: Path, decimal: str | None, sheet: str | None) -> Sheet:
-    if decimal not in (None, ".", ","):
-        raise InputError(f"the decimal mark must be '.' or ',', not {decimal!r}")
     if path.suffix.lower() in _UNREAD:
         raise InputError(f"{path}: {path.suffix} files are not read; save the table as CSV, .xlsx, Parquet or .npy")
     return workbook_sheet(path, sheet) if path.suffix.lower() in WORKBOOKS else text_sheet(path, decimal)

@@ -36,7 +36,6 @@ _KEYS: dict[str, tuple[type, ...]] = {
     "sheet": (str,),
     "convention": (dict,),
 }
-_MARKS = {None: None, "point": ".", ".": ".", "comma": ",", ",": ","}
 _TYPE_NAMES = {int: "a whole number", str: "text", list: "a list of names", bool: "true or false", dict: "a table"}
 
 
@@ -70,7 +69,7 @@ def check_table(
     name, text = _paste(printed, Path())
     variables = _names(columns), _names(x), _names(y)
     case = Case(
-        str(method).lower(), text, data, matrix, *variables, program, convention, exact, _hints(header, decimal, sheet)
+        str(method).lower(), text, data, matrix, *variables, program, convention, exact, Hints(header, decimal, sheet)
     )
     return _alone(*_checked(name, case))
 
@@ -119,12 +118,6 @@ def _names(names: Names) -> list[str] | None:
     if not listed or not all(listed):
         raise InputError(f"the list of variables {names!r} has an empty name")
     return listed
-
-
-def _hints(header: bool | None, decimal: str | None, sheet: str | None) -> Hints:
-    if decimal not in _MARKS:
-        raise InputError(f"decimal must be point or comma, not {decimal!r}")
-    return Hints(header, _MARKS[decimal], sheet)
 
 
 def _paste(printed: str | os.PathLike[str], folder: Path) -> tuple[str, str]:
@@ -180,5 +173,5 @@ def _case(keys: Mapping[str, Any], folder: Path) -> Case:
     columns, x, y = (_names(keys.get(key)) for key in ("columns", "x", "y"))
     text = _paste(keys["printed"], folder)[1]
     stated = keys.get("as"), keys.get("convention", {}), keys.get("exact", False)
-    hints = _hints(keys.get("header"), keys.get("decimal"), keys.get("sheet"))
+    hints = Hints(keys.get("header"), keys.get("decimal"), keys.get("sheet"))
     return Case(keys["method"].lower(), text, data, matrix, columns, x, y, *stated, hints)
