@@ -49,6 +49,20 @@ def test_bad_input_in_a_job_is_bad_input_here():
         list(run_each({0: refuse}))
 
 
+def test_a_fault_of_ours_or_a_refused_allocation_costs_only_its_own_job():
+    def faulty():
+        yield "so far"
+        raise KeyError("slip")
+
+    with pytest.warns(RuntimeWarning, match="KeyError"):
+        outcomes = dict(run_each({"faulty": faulty, "greedy": lambda: bytearray(2**60), "fine": lambda: 1}, 1))
+    assert {name: (outcome.value, outcome.stopped) for name, outcome in outcomes.items()} == {
+        "faulty": ("so far", "crash"),
+        "greedy": (None, "memory"),
+        "fine": (1, None),
+    }
+
+
 def test_patience_ends_a_loop_that_swallows_exceptions():
     def stubborn():
         while True:

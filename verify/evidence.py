@@ -1,20 +1,31 @@
 """Verdicts, the evidence behind them, and the `Result` that every job returns."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from numbers import Integral
 from typing import Any, Literal
 
 from verify.document import Block, Tone
 
 DEFAULT_SEED = 0
 JSON_FORMAT = 1
+OUR_FAULT = "a fault in Eigenproof itself"
 
 EvidenceKind = Literal["exact", "float", "precise", "certified", "proof", "simulation"]
 
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cause, and is all the user sees."""
+
+
+def whole_number(name: str, value: Any, least: int, most: float = math.inf) -> int:
+    """An option as a command or a Python caller gave it."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        span = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+    return int(value)
 
 
 class Verdict(StrEnum):

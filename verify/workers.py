@@ -1,6 +1,6 @@
 """The one place that runs a job in another process, under limits of time and memory.
 
-A job is a picklable callable without arguments. If it is a generator, each value it yields replaces the one
+A job is a callable without arguments. If it is a generator, each value it yields replaces the one
 before, so that a job that is stopped still delivers the best it had.
 """
 
@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,7 +25,7 @@ from typing import Any, Literal, Self, TypeVar
 
 import psutil
 
-from verify.evidence import InputError
+from verify.evidence import OUR_FAULT, InputError, whole_number
 
 Job = Callable[[], Any]
 Key = TypeVar("Key")
@@ -45,10 +46,13 @@ class Outcome:
 class Worker:
     """A process that runs jobs one after another, and is replaced when one has to be stopped.
 
-    What a job prints goes to standard error. An exception in a job is raised again here.
+    Jobs are pickled, unless `inherited`. What one prints goes to standard error, and its `InputError` is raised again
+    here. Any other exception is a fault of ours, which costs only that job.
     """
 
     def __init__(self, time_limit: float = math.inf, megabytes: float = math.inf) -> None:
+        if not time_limit > 0:
+            raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
         self.time_limit = time_limit
         #: How far the process may grow beyond its size at birth.
         self.megabytes = megabytes
@@ -78,12 +82,18 @@ class Worker:
         assert self._process is not None
         try:
             while self.pipe.poll():
-                message, payload = self.pipe.recv()
-                if message == "raised":
-                    raise payload
-                if message == "done":
-                    return Outcome(self._latest)
-                self._latest = payload
+                match self.pipe.recv():
+                    case "value", value:
+                        self._latest = value
+                    case "done", _:
+                        return Outcome(self._latest)
+                    case "refused", message:
+                        raise InputError(message)
+                    case "exhausted", _:
+                        return self._abandon("memory", "ran out of memory")
+                    case "failed", trace:
+                        warnings.warn(f"{OUR_FAULT}:\n{trace}", RuntimeWarning, stacklevel=1)
+                        return self._abandon("crash", f"met {OUR_FAULT} ({trace.splitlines()[-1]})")
             grown = (self._process.memory_info().rss - self._born_bytes) / 2**20
         except (EOFError, ConnectionError, psutil.NoSuchProcess):
             self._child.join(1)
@@ -127,9 +137,9 @@ def run_each(
     jobs: Mapping[Key, Job], processes: int | None = None, time_limit: float = math.inf, megabytes: float = math.inf
 ) -> Iterator[tuple[Key, Outcome]]:
     """Run any callables side by side, on every core by default, and yield (key, outcome) as each one ends."""
+    count = min(_cores() if processes is None else whole_number("jobs", processes, 1), len(jobs))
     with ExitStack() as stack:
         waiting = deque((key, stack.enter_context(inherited(job))("__call__")) for key, job in jobs.items())
-        count = min(processes or os.cpu_count() or 1, len(jobs))
         idle = [stack.enter_context(Worker(time_limit, megabytes)) for _ in range(count)]
         busy: dict[Worker, Key] = {}
         while waiting or busy:
@@ -142,6 +152,11 @@ def run_each(
                 if (outcome := worker.poll()) is not None:
                     idle.append(worker)
                     yield busy.pop(worker), outcome
+
+
+def _cores() -> int:
+    """Those that this process may use, which in a container can be few of the machine's."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 _inherited: dict[int, Any] = {}
@@ -177,9 +192,11 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
                     pipe.send(("value", value))
                 pipe.send(("done", None))
             except InputError as error:
-                pipe.send(("raised", InputError(str(error))))
+                pipe.send(("refused", str(error)))
+            except MemoryError:
+                pipe.send(("exhausted", None))
             except Exception:
-                pipe.send(("raised", RuntimeError(f"a worker failed:\n{traceback.format_exc()}")))
+                pipe.send(("failed", traceback.format_exc()))
             _die_after(math.inf)
 
 

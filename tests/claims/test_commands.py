@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 
 from verify import InputError, check_claim, replay_certificate
+from verify.cli import main
 
 SAVED = Path(__file__).parent / "certificates-format-1.json"
 TRUE = "let A, B: psd(n); show trace(A @ B) >= 0"
@@ -37,6 +40,28 @@ def test_bad_input_is_one_message(cli, argument):
     done = cli("claim", argument)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("error: ")
+
+
+@pytest.mark.parametrize(
+    "arguments", [("claim", TRUE, "--sed", 1), ("claim",), ("claims",), ("claim", TRUE, "--jobs", 0)]
+)
+def test_a_slip_in_a_flag_is_bad_input_like_any_other(cli, arguments):
+    done = cli(*arguments, "--json")
+    assert (done.returncode, done.json["verdict"]) == (2, "error")
+    assert done.stderr.startswith("error: ")
+
+
+@pytest.mark.parametrize("failure", [KeyError("slip"), MemoryError()])
+def test_a_fault_of_ours_does_not_exit_as_if_refuted(monkeypatch, failure):
+    monkeypatch.setattr("verify.claims.check.check_claim", Mock(side_effect=failure))
+    done = CliRunner().invoke(main, ["claim", TRUE, "--json"])
+    assert (done.exit_code, json.loads(done.stdout)["verdict"]) == (3, "undecided")
+
+
+def test_a_file_may_be_named_by_a_string_and_claims_may_be_piped(cli, tmp_path):
+    (tmp_path / "one.claim").write_text(TRUE)
+    assert check_claim(str(tmp_path / "one.claim")).verdict == "proved"
+    assert cli("claim", "-", input=TRUE).returncode == 0
 
 
 def test_one_seed_gives_one_result_with_one_worker_or_two():

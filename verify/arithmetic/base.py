@@ -13,6 +13,9 @@ Scalar = Any
 #: The signs that a number may have: one when it is known, several when it is known only in part.
 Signs = frozenset[int]
 
+#: Of a side of a matrix, and of an exponent.
+LARGEST_SIZE = 2000
+
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 ANY_SIGN = NEGATIVE | ZERO | POSITIVE
 

@@ -18,7 +18,6 @@ from verify.evidence import InputError
 
 __all__ = ["Eigenvalue", "Unsure", "inertia", "is_pd", "is_psd", "rank", "spectrum"]
 
-LARGEST_SIDE = 2000
 _BITS = 64
 
 
@@ -84,9 +83,9 @@ def _ends(value: Any) -> tuple[Fraction, Fraction]:
 
 
 def _prepared(A: Any, symmetric: bool = True) -> tuple[Polynomial, Matrix]:
-    M = exact_matrix(A.to_numpy() if hasattr(A, "to_numpy") else A)
-    if not M.size or max(M.shape) > LARGEST_SIDE or has_parameters(M):
-        raise InputError(f"a matrix of numbers is needed, with 1 to {LARGEST_SIDE} rows and columns")
+    M = exact_matrix(A)
+    if not M.size or has_parameters(M):
+        raise InputError("a matrix of numbers is needed, with at least one entry")
     arithmetic: Polynomial = Certified(_BITS)
     if not is_rational(M):
         from verify.arithmetic.exact import Exact

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz
 
-from verify.arithmetic.base import Matrix
+from verify.arithmetic.base import LARGEST_SIZE, Matrix
 from verify.evidence import InputError
 
 
@@ -27,6 +28,8 @@ def exact_number(value: Any) -> Any:
         negative, mantissa, exponent, _ = value._mpf_
         if mantissa or not exponent:
             return fmpq(-int(mantissa) if negative else int(mantissa)) * fmpq(2) ** int(exponent)
+    if isinstance(value, str | Decimal) and re.search(r"[eE][-+]?0*[1-9][\d_]{4}", str(value)):
+        raise InputError(f"the exponent of {str(value)[:40]} is over the limit of 9999")
     try:
         ratio = Fraction(value) if isinstance(value, str | Decimal) else value
         return fmpq(*ratio.as_integer_ratio())
@@ -36,7 +39,10 @@ def exact_number(value: Any) -> Any:
 
 def exact_matrix(value: Any) -> Matrix:
     """A number becomes 1 x 1, and a flat list a column."""
+    value = value.to_numpy() if hasattr(value, "to_numpy") else value
+    _check_size(getattr(value, "shape", ()))
     entries = np.array(value.tolist() if hasattr(value, "tolist") else value, dtype=object)
+    _check_size(entries.shape)
     if isinstance(value, np.ndarray):
         entries = entries.reshape(value.shape)
     if entries.ndim > 2 or any(isinstance(entry, list | tuple) for entry in entries.flat):
@@ -44,6 +50,11 @@ def exact_matrix(value: Any) -> Matrix:
     exact = np.empty(entries.size, object)
     exact[:] = [exact_number(entry) for entry in entries.flat]
     return exact.reshape(entries.shape if entries.ndim == 2 else (-1, 1))
+
+
+def _check_size(shape: tuple[int, ...]) -> None:
+    if max(shape, default=0) > LARGEST_SIZE:
+        raise InputError(f"a matrix of exact numbers is limited to {LARGEST_SIZE} rows and columns")
 
 
 def is_rational(A: Matrix) -> bool:

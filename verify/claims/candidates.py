@@ -7,13 +7,12 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.arithmetic.base import Matrix
+from verify.arithmetic.base import LARGEST_SIZE, Matrix
 from verify.arithmetic.inputs import is_rational
 from verify.claims.cases import Case, Status
 from verify.language.claim import Claim, Variable, requirements_of
 from verify.language.decompositions import CHOICE_SHAPE
 from verify.language.evaluation import choice_key
-from verify.language.expressions import LARGEST_SIZE
 from verify.language.nodes import Node, conjuncts, walk
 from verify.sampling.draws import MIXTURE, RandomDraw
 from verify.sampling.structures import STRUCTURES, Scene, is_of_kind

@@ -4,15 +4,11 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from verify.arithmetic.inputs import exact_matrix
+from verify.claims.binding import bound, constant
 from verify.claims.cases import Case, Status
 from verify.evidence import InputError
 from verify.language.claim import Claim
-from verify.language.evaluation import Undefined
-from verify.language.expressions import LARGEST_SIZE
-from verify.language.parser import parse_claim, parse_expression
+from verify.language.parser import parse_claim
 from verify.proof.algebra import Invalid
 from verify.proof.certificate import decode, encode
 from verify.proof.entries import holds_for_generic_entries
@@ -42,11 +38,14 @@ def as_file(certificates: list[dict[str, Any]]) -> str:
 
 def read(path: Path) -> list[dict[str, Any]]:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path} is over the limit of {_MOST_BYTES // 2**20} MB")
-        content = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MOST_BYTES:
+        raise InputError(f"{path} is over the limit of {_MOST_BYTES // 2**20} MB")
+    try:
+        content = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from None
     match content:
@@ -82,18 +81,8 @@ def _instance(claim: Claim, texts: Any) -> dict[str, Any]:
     names = set(claim.free_names)
     if not isinstance(texts, dict) or texts.keys() != names or not all(isinstance(t, str) for t in texts.values()):
         raise Invalid("its instance does not give just the variables and sizes of the claim")
-    nodes = {name: parse_expression(text, Claim()) for name, text in texts.items()}
-    inputs: dict[str, Any] = {size.name: (nodes[size.name].size or size.size).constant or 0 for size in claim.sizes}  # type: ignore[union-attr]
-    if not all(1 <= value <= LARGEST_SIZE for value in inputs.values()):
-        raise Invalid("a size of its instance is out of range")
-    for each in claim.variables:
-        try:
-            value = Case({}).balls()
-            value = value if value.value(nodes[each.name]) is not None and value.is_exact else Case({}).exact()
-            A = value.value(nodes[each.name])
-        except (Undefined, ArithmeticError):
-            A = None
-        if not isinstance(A, np.ndarray) or A.shape != tuple(side.value(inputs) for side in each.node.dimensions):
-            raise Invalid(f"{each.name} in its instance is not a matrix of the right shape")
-        inputs[each.name] = exact_matrix(A)
-    return inputs
+    try:
+        values = {name: constant(name, text) for name, text in texts.items()}
+        return bound(claim, values)
+    except InputError as error:
+        raise Invalid(f"its instance does not fit: {error}") from None

@@ -1,6 +1,7 @@
 """`check_claim` and `replay_certificate`: each claim is judged in its own process, under limits of time and memory."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from verify.claims.judging import Budget, Judgement, assumptions, instance_evide
 from verify.claims.variations import necessity as weakened
 from verify.claims.variations import repairs
 from verify.claims.views import claim_blocks, summary_blocks
-from verify.evidence import DEFAULT_SEED, Evidence, Finding, InputError, Result, Verdict
+from verify.evidence import DEFAULT_SEED, Evidence, Finding, InputError, Result, Verdict, whole_number
 from verify.language.claim import Claim
 from verify.language.parser import parse_claim, parse_claims
 from verify.language.source import MOST_CHARACTERS
@@ -22,6 +23,7 @@ from verify.workers import Outcome, run_each
 
 TIME_LIMIT = 20.0
 _MEGABYTES = 700
+_FILE_NAME = re.compile(r"[\w./~-]+\.[a-z]{2,}|.*\.claims?")
 
 
 def check_claim(
@@ -33,11 +35,12 @@ def check_claim(
     certificate: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int | None], None] | None = None,
 ) -> Result:
-    """Refute each claim exactly, or prove it for every size. A string is claim text, and a `Path` a file of claims.
+    """Refute each claim exactly, or prove it for every size. Each is claim text, or names a file of claims.
 
     `necessity` also drops or weakens each hypothesis of a claim that stands. `certificate` is where to save the proofs.
     Bad input raises `InputError`; among several claims, a bad one gets the verdict `error` and the others are judged.
     """
+    seed = whole_number("the seed", seed, 0)
     parsed = _named_apart([each for source in claims for each in _read(source)])
     good = [claim for claim in parsed if isinstance(claim, Claim)]
     outcomes = {}
@@ -83,7 +86,7 @@ def _result(title: str, claims: Sequence[Claim | None], judged: list[Judgement],
 
 
 def _read(source: str | os.PathLike[str]) -> list[Claim | InputError]:
-    if isinstance(source, str):
+    if isinstance(source, str) and not (_FILE_NAME.fullmatch(source) or os.path.exists(source)):
         return parse_claims(source)
     path = Path(source)
     try:
@@ -114,6 +117,7 @@ def _refusal(name: str, error: Exception) -> Judgement:
 
 
 def _judge(claim: Claim, seed: int, necessity: bool) -> Iterator[Judgement]:
+    yield Judgement(Finding(claim.name, Verdict.UNDECIDED, assuming=assumptions(claim)))
     try:
         for judgement in judgements(claim, seed, Budget()):
             yield judgement
@@ -138,10 +142,10 @@ def _replay(certificate: dict[str, Any]) -> Judgement:
 
 
 def _judgement_of(claim: Claim, outcome: Outcome) -> Judgement:
-    judgement: Judgement = outcome.value or Judgement(Finding("", Verdict.UNDECIDED, assuming=assumptions(claim)))
+    judgement: Judgement = outcome.value or Judgement(Finding("", Verdict.UNDECIDED))
     finding = replace(judgement.finding, id=claim.name)
     if outcome.stopped and finding.verdict in (Verdict.UNDECIDED, Verdict.UNREFUTED):
-        finding = replace(finding, reason="; ".join(filter(None, [finding.reason, f"the search {outcome.reason}"])))
+        finding = replace(finding, reason="; ".join(filter(None, [finding.reason, f"the check {outcome.reason}"])))
     elif outcome.stopped:
         finding = replace(finding, extra={**finding.extra, "stopped": f"the search for more to say {outcome.reason}"})
     return replace(judgement, finding=finding)

@@ -128,7 +128,7 @@ def _closed(claim: Claim, budget: Budget) -> Judgement:
     if (attempt := prove(claim, budget.proving)) and case.settle(claim.speaks_of).status is Status.HOLDS:
         finding = _finding(claim, Verdict.PROVED, [proof_evidence(list(attempt.plan.facts))])
         return Judgement(finding, certificate=certificates.written(claim, case, attempt))
-    reason = "two numbers agree as far as they were computed, but could not be shown equal or unequal"
+    reason = "two numbers could not be told apart, nor shown equal, at any precision that was tried"
     return Judgement(_finding(claim, Verdict.UNDECIDED, [], reason))
 
 

@@ -15,7 +15,7 @@ from verify.claims.climbing import Climb
 from verify.claims.margins import ORDERS, Wish, wishes
 from verify.claims.shrinking import complexity, shrunk
 from verify.claims.solving import Solver
-from verify.claims.tally import Tally
+from verify.claims.tally import Tally, fingerprint
 from verify.language.claim import Claim, requirements_of
 from verify.language.evaluation import Undefined
 from verify.language.nodes import Node, all_of
@@ -132,9 +132,7 @@ class Refuter:
 
     def _try(self, inputs: dict[str, Any]) -> bool:
         """Say whether the input was new and met the hypotheses."""
-        key = hash(
-            str([value.tolist() if isinstance(value, np.ndarray) else value for _, value in sorted(inputs.items())])
-        )
+        key = fingerprint(inputs[name] for name in sorted(inputs))
         if key in self._seen:
             return False
         self._seen.add(key)

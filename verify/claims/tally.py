@@ -1,8 +1,10 @@
 """The record of the inputs on which a claim held."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from verify.language.nodes import conjuncts
 
 #: With fewer distinct, nontrivial inputs than this, a claim that was neither proved nor refuted is undecided.
 ENOUGH_CASES = 30
+
+
+def fingerprint(values: Iterable[Any]) -> int:
+    return hash(str([value.tolist() if isinstance(value, np.ndarray) else value for value in values]))
 
 
 @dataclass
@@ -33,7 +39,7 @@ class Tally:
         matrices = [value for value in values if isinstance(value, np.ndarray)]
         if not matrices:  # Then what `obtain` chose is all that tells two inputs apart.
             values += [A for name, A in evaluation.inputs.items() if not name.isidentifier()]
-        key = hash(str([value.tolist() if isinstance(value, np.ndarray) else value for value in values]))
+        key = fingerprint(values)
         if key in self._seen or (matrices and not any(x != 0 for A in matrices for x in A.flat)):
             return False
         premises = [goal.args[0] for goal in claim.goals if goal.op == "implies"]

@@ -1,7 +1,5 @@
-import os
-import re
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,9 +15,7 @@ from verify.evidence import Result
 @time_limit_option(20, "each claim")
 @jobs_option
 @reported
-def command(
-    claims: tuple[str, ...], necessity: bool, certificate: Path | None, seed: int, time_limit: float, jobs: int | None
-) -> Result:
+def command(claims: tuple[str, ...], **options: Any) -> Result:
     """Refute a matrix claim exactly, or prove it for every size. `-` reads standard input.
 
     \b
@@ -27,14 +23,9 @@ def command(
       verify claim chapter.claim
     """
     from verify.claims.check import check_claim
+    from verify.language.source import MOST_CHARACTERS
 
+    # Enough bytes to be over the limit, however many a character takes.
+    piped = sys.stdin.buffer.read(5 * MOST_CHARACTERS).decode("utf-8-sig", "replace") if "-" in claims else ""
     with progress_bar("Judging") as progress:
-        options = {"seed": seed, "time_limit": time_limit, "jobs": jobs, "necessity": necessity}
-        return check_claim(*map(_source, claims), certificate=certificate, progress=progress, **options)  # type: ignore[arg-type]
-
-
-def _source(argument: str) -> str | Path:
-    if argument == "-":
-        return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    looks_like_a_file = re.fullmatch(r"[\w./~-]+\.[a-z]{2,}|.*\.claims?", argument)
-    return Path(argument) if looks_like_a_file or os.path.exists(argument) else argument
+        return check_claim(*(piped if each == "-" else each for each in claims), progress=progress, **options)

@@ -2,17 +2,19 @@
 
 import functools
 import gc
+import inspect
 import json
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from verify.document import Block, Heading, Text
-from verify.evidence import DEFAULT_SEED, JSON_FORMAT, InputError, Interrupted, Result, Verdict
+from verify.evidence import DEFAULT_SEED, JSON_FORMAT, OUR_FAULT, InputError, Interrupted, Result, Verdict
 from verify.saving import save_text
 
 _INTERRUPTED = 130
@@ -21,15 +23,14 @@ FILE = click.Path(path_type=Path)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, show_default=True, help="Seed of the random inputs."
+    "--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, metavar="N", help="Seed of the inputs.  [default: 0]"
 )
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: one a core]")
+jobs_option = click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one a core]")
 
 
 def time_limit_option(default: float, subject: str) -> Decorator:
-    seconds = click.FloatRange(min=0, min_open=True)
-    text = f"Time allowed for {subject}."
-    return click.option("--time-limit", type=seconds, default=default, show_default=True, metavar="SECONDS", help=text)
+    text = f"Time allowed for {subject}.  [default: {default:g}]"
+    return click.option("--time-limit", type=float, default=default, metavar="SECONDS", help=text)
 
 
 def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -63,34 +64,35 @@ def reported(job: Callable[..., Result | None]) -> Callable[..., None]:
     @click.option("--html", type=FILE, metavar="FILE", help="Also write the report as a page.")
     @functools.wraps(job)
     def body(as_json: bool, junit: Path | None, html: Path | None, **arguments: Any) -> None:
-        if "html" in job.__annotations__:
+        if "html" in inspect.signature(job).parameters:
             arguments, html = arguments | {"html": html}, None
-        with refusing_bad_input(as_json):
+        with _ending_cleanly(as_json):
             try:
                 result, status = job(**arguments), None
             except Interrupted as interruption:
                 result, status = interruption.result, _INTERRUPTED
             if result is None:
                 return
-        from verify import report
-
-        if as_json:
-            click.echo(json.dumps(result.to_json(), indent=1))
-        else:
-            report.show(result.blocks)
-        with refusing_bad_input(as_json=False):
-            if junit:
-                save_text(junit, report.as_junit(result))
-            if html:
-                opening: list[Block] = [
-                    Heading(result.title, 1),
-                    Text(f"Verdict: {result.verdict}", result.verdict.tone),
-                ]
-                save_text(html, report.as_html_page(result.title, [*opening, *result.blocks]))
+        with _ending_cleanly(as_json=False):
+            _deliver(result, as_json, junit, html)
         gc.freeze()  # Spares a last collection of every imported library.
         sys.exit(status or result.verdict.exit_status)
 
     return body
+
+
+def _deliver(result: Result, as_json: bool, junit: Path | None, html: Path | None) -> None:
+    from verify import report
+
+    if as_json:
+        click.echo(json.dumps(result.to_json(), indent=1))
+    else:
+        report.show(result.blocks)
+    if junit:
+        save_text(junit, report.as_junit(result))
+    if html:
+        opening: list[Block] = [Heading(result.title, 1), Text(f"Verdict: {result.verdict}", result.verdict.tone)]
+        save_text(html, report.as_html_page(result.title, [*opening, *result.blocks]))
 
 
 def wants_json() -> bool:
@@ -98,19 +100,28 @@ def wants_json() -> bool:
 
 
 @contextmanager
-def refusing_bad_input(as_json: bool) -> Iterator[None]:
+def _ending_cleanly(as_json: bool) -> Iterator[None]:
+    """Left to themselves, Python and Click would exit with 1, which here means "refuted"."""
     try:
         yield
     except InputError as error:
-        from verify.report.terminal import printable
-
-        click.echo(f"error: {printable(str(error))}", err=True)
-        if as_json:
-            refusal = {"format": JSON_FORMAT, "verdict": Verdict.ERROR, "error": str(error), "results": []}
-            click.echo(json.dumps(refusal))
-        sys.exit(Verdict.ERROR.exit_status)
+        end_early(Verdict.ERROR, str(error), as_json)
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)  # Click would exit 1, which here means "refuted".
+        sys.exit(_INTERRUPTED)
+    except MemoryError:
+        end_early(Verdict.UNDECIDED, "it ran out of memory", as_json)
+    except Exception as error:
+        traceback.print_exc()
+        end_early(Verdict.UNDECIDED, f"it met {OUR_FAULT} ({error!r})", as_json)
+
+
+def end_early(verdict: Verdict, message: str, as_json: bool) -> NoReturn:
+    from verify.report.terminal import printable
+
+    click.echo(f"{verdict}: {printable(message)}", err=True)
+    if as_json:
+        click.echo(json.dumps({"format": JSON_FORMAT, "verdict": verdict, "error": message, "results": []}))
+    sys.exit(verdict.exit_status)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import json
+from typing import Any
 
 import click
 
@@ -10,23 +11,13 @@ from verify.evidence import JSON_FORMAT, Result
 @click.command("theorems", short_help="Check the built-in theorems, or your own theorem files.")
 @click.argument("names", nargs=-1, metavar="[NAME|FILE.py]...")
 @click.option("--list", "only_list", is_flag=True, help="List the claims and run nothing.")
-@click.option(
-    "--examples", type=click.IntRange(1, 10**6), default=200, show_default=True, help="Valid inputs a property."
-)
-@click.option("--digits", type=click.IntRange(15, 5000), help="Digits of the checks in mpmath.  [default: 50]")
+@click.option("--examples", default=200, show_default=True, metavar="N", help="Valid inputs for each property.")
+@click.option("--digits", type=int, metavar="N", help="Digits of the checks in mpmath.  [default: 50]")
 @seed_option
 @time_limit_option(120, "each example, property and proof")
 @jobs_option
 @reported
-def command(
-    names: tuple[str, ...],
-    only_list: bool,
-    examples: int,
-    digits: int | None,
-    seed: int,
-    time_limit: float,
-    jobs: int | None,
-) -> Result | None:
+def command(names: tuple[str, ...], only_list: bool, **options: Any) -> Result | None:
     """Check theorems exactly, on random matrices, in high precision and by proof. With no name, all that are built in.
 
     \b
@@ -39,9 +30,7 @@ def command(
         _list(names)
         return None
     with progress_bar("Checking") as progress:
-        return check_theorem(
-            *names, seed=seed, examples=examples, digits=digits, jobs=jobs, time_limit=time_limit, progress=progress
-        )
+        return check_theorem(*names, progress=progress, **options)
 
 
 def _list(names: tuple[str, ...]) -> None:

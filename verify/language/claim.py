@@ -112,11 +112,7 @@ class Claim:
     @cached_property
     def goals(self) -> tuple[Node, ...]:
         """The conclusions, split at each `and`."""
-
-        def split(node: Node) -> list[Node]:
-            return [part for arg in node.args for part in split(arg)] if node.op in (":and", "defined") else [node]
-
-        return tuple(dict.fromkeys(part for conclusion in self.conclusions for part in split(conclusion)))
+        return conjuncts(all_of(self.conclusions), through_chains=False)
 
     @cached_property
     def premises(self) -> tuple[Node, ...]:

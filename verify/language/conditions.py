@@ -109,7 +109,8 @@ def _outline(node: Node, transposed: bool) -> tuple[Hashable, ...]:
         return _outline(node.args[0], not transposed)
     if node.op == ":@":
         first, second = node.args[::-1] if transposed else node.args
-        return _outline(first, transposed) + _outline(second, transposed)
+        factors = _outline(first, transposed) + _outline(second, transposed)
+        return factors if len(factors) < 1000 else (_label(factors),)  # Repeated squaring must not explode.
     if node.op in (":beside", ":above"):
         return (_label(_cells(node, transposed)),)
     if not row or row.transposing != "commutes":

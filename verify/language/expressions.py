@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from flint import fmpq
 
+from verify.arithmetic.base import LARGEST_SIZE
 from verify.evidence import InputError
 from verify.language import habits
 from verify.language.nodes import Node, apply, from_size, number
@@ -14,8 +15,6 @@ from verify.language.operations import FUNCTIONS, OPERATIONS
 from verify.language.signatures import Mismatch
 from verify.language.sizes import NOUGHT, ONE, Size
 from verify.language.source import MOST_NESTING, Span
-
-LARGEST_SIZE = 2000
 
 _COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _NORMS = 'norm(A, 2), norm(A, "fro") or norm(A, "nuc")'
@@ -273,4 +272,5 @@ class Reader:
 
 def usage_of(name: str, parameters: Sequence[tuple[str, str]]) -> str:
     words = {"1,1": "scalar", "truth": "statement"}
-    return f"{name}({', '.join(f'{n}: {words.get(kind, kind).replace(chr(44), chr(215))}' for n, kind in parameters)})"
+    takes = (f"{letter}: {words.get(kind, kind.replace(',', '×'))}" for letter, kind in parameters)
+    return f"{name}({', '.join(takes)})"

@@ -22,7 +22,7 @@ _SYNTAX = [
     (r"⊗", "write kron(A, B)"),
     (r"\blambda\b", "lambda is a reserved word: name it lam or λ"),
     (r"\[[^\[\],]*\d +\d", "entries are separated by commas: [[1, 2], [3, 4]]"),
-    (r"(?<![\w.])\d+\.?\d*(?![eE][-+]?\d)(?! *(?:and|or)\b) *[^\W\d]", "a product needs its sign: 2 * x"),
+    (r"(?<![\w.])\d++\.?\d*+(?![eE][-+]?\d)(?! *(?:and|or)\b) *[^\W\d]", "a product needs its sign: 2 * x"),
 ]
 _FUNCTIONS = {
     "t": "A.T", "transpose": "A.T", "tr": "trace(A)", "solve": "inv(A) @ b", "inverse": "inv(A)", "ginv": "pinv(A)",

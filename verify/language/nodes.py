@@ -92,10 +92,11 @@ def implication(premises: Iterable[Node], conclusion: Node) -> Node:
     return conclusion if premise is TRUE else apply("implies", premise, conclusion)
 
 
-def conjuncts(node: Node) -> list[Node]:
-    if node.op in (":and", ":chain", "defined"):
-        return [part for arg in node.args for part in conjuncts(arg)]
-    return [node]
+@cache
+def conjuncts(node: Node, through_chains: bool = True) -> tuple[Node, ...]:
+    if node.op in (":and", "defined") or (node.op == ":chain" and through_chains):
+        return tuple(dict.fromkeys(part for arg in node.args for part in conjuncts(arg, through_chains)))
+    return (node,)
 
 
 def walk(*roots: Node) -> Iterator[Node]:

@@ -17,6 +17,8 @@ from verify.language.nodes import Node, defined, from_size, obtained, size_name
 from verify.language.signatures import Mismatch, read_signature
 from verify.language.source import Source, Span, statements
 
+_MOST_NAMES = 1000
+_TOO_MANY_NAMES = f"a claim is limited to {_MOST_NAMES} names"
 _STATEMENTS = "`let A: KIND`, `let x = ...`, `obtain U, D, V from svd(A)`, `assume ...` or `show ...`"
 _EXAMPLE = "let A: psd(n); show trace(A) >= 0"
 
@@ -88,6 +90,8 @@ def _extended(claim: Claim, spans: Iterable[Span], bare_shows: bool = False) -> 
             claim = replace(claim, conclusions=(*claim.conclusions, _statement(rest, claim)))
         else:
             raise span.error(f"a statement is {_STATEMENTS}")
+        if len(claim.sizes) + len(claim.variables) + len(claim.named) > _MOST_NAMES:
+            raise span.error(_TOO_MANY_NAMES)
     return claim
 
 
@@ -105,6 +109,8 @@ def _statement(span: Span, claim: Claim) -> Node:
 def _new_names(span: Span, taken: Iterable[str]) -> list[str]:
     # Python's parser reads names in this normal form.
     names = [unicodedata.normalize("NFKC", name.strip()) for name in span.text.split(",")]
+    if len(names) > _MOST_NAMES:
+        raise span.error(_TOO_MANY_NAMES)
     for place, name in enumerate(names):
         if keyword.iskeyword(name) or name == "pi":
             raise span.error(f"{name} is a reserved word: choose another name, such as {name}_ or a Greek letter")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from verify.language.nodes import Node, from_size
@@ -91,11 +92,15 @@ class LatexPrinter(Printer):
     brackets = r"\left({}\right)"
 
     def form(self, node: Node) -> str:
-        if node.op == ":*" and node.args[0].op == "number" and not self(node.args[1], 6)[0].isdigit():
+        if node.op == ":*" and node.args[0].op == "number" and not self._starts_with_digit(node.args[1]):
             return r"6|$0:6\,$1:6"
         if node.op == ":/" and not node.args[0].is_scalar:
             return r"6|\frac{1}{$1}\,$0:6"
         return OPERATIONS[node.op].latex or rf"\mathrm{{{OPERATIONS[node.op].name}}}\left($*:0, \right)"
+
+    @cache  # noqa: B019  There is one such printer. Without this, each level of 2 * (2 * (...)) doubles the work.
+    def _starts_with_digit(self, node: Node) -> bool:
+        return self(node, 6)[0].isdigit()
 
     def name(self, name: str) -> str:
         if name.endswith("_hat") and len(name) > 4:

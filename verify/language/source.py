@@ -7,6 +7,7 @@ from verify.evidence import InputError
 
 MOST_CHARACTERS = 200_000
 MOST_NESTING = 100
+_MOST_DIGITS = 4000
 
 _TYPESET = {
     **dict.fromkeys("−–—‐‑", "-"), **dict.fromkeys("×·⋅∗", "*"), **dict.fromkeys("“”″", '"'),
@@ -58,6 +59,8 @@ def statements(source: Source) -> list[Span]:
     offsets: list[int] = []
     opened: list[int] = []
     plain = re.sub(r"#[^\n]*", lambda comment: " " * len(comment[0]), source.text) + ";"
+    if long := next((run for run in re.finditer(r"[\d_.]+", plain) if len(run[0]) > _MOST_DIGITS), None):
+        raise source.error(long.start(), f"this number is longer than the limit of {_MOST_DIGITS} digits")
     for offset, character in enumerate(plain):
         if character == ";" and opened:
             advice = "; a matrix is written [[1, 2], [3, 4]]" if plain[opened[-1]] == "[" else ""

@@ -13,8 +13,9 @@ from verify.claims.judging import refutation
 from verify.claims.refuter import Witness
 from verify.claims.theorems.loader import Named, Topic, load, located
 from verify.claims.theorems.routines import Options
-from verify.claims.theorems.run import TIME_LIMIT, Run
+from verify.claims.theorems.run import MEGABYTES, TIME_LIMIT, Run
 from verify.claims.theorems.theorem import Routine
+from verify.claims.views import verdict_line
 from verify.document import Block, Heading, Links, Plot, Slider, Text
 from verify.evidence import DEFAULT_SEED, Finding, InputError, Result, Verdict
 from verify.lessons.example import example_for, students_values
@@ -46,15 +47,16 @@ def explain(
     if figures and topic.routines("figure") and not can_draw:
         raise InputError(MISSING_EXTRA)
     _check_names(topic, own)
-    is_brief = figures is False
+    title, is_brief = f"Eigenproof: {topic.name}", figures is False
     run = Run([topic], Options(seed, narrated=True, thorough=is_thorough(topic)), jobs, time_limit)
     run.perform(shown_entries(topic, is_brief).__contains__)
     drawn = topic.routines("figure") if can_draw and not is_brief else []
     work: dict[Routine | None, Job] = {None: partial(_workings, run, topic, own)}
     work |= {each: partial(_figure, each) for each in drawn}
-    outcomes = dict(run_each(work, jobs, time_limit))
+    outcomes = dict(run_each(work, jobs, time_limit, MEGABYTES))
     if stopped := next((outcome for outcome in outcomes.values() if outcome.stopped), None):
-        raise InputError(f"the lesson on {topic.name} {stopped.reason}")
+        finding = Finding(topic.name, Verdict.UNDECIDED, reason=f"the lesson {stopped.reason}")
+        return Result(title, [finding], [verdict_line(finding)], seed)
     pictures = [outcomes[each].value for each in drawn]
     if topic.routines("figure") and not drawn:
         pictures = [Text("`--html FILE` draws the figures." if can_draw else MISSING_EXTRA, "faint")]
@@ -62,7 +64,7 @@ def explain(
         pictures.insert(0, Text("The figures show the lesson's own example, not your values.", "faint"))
     workings, refuted = outcomes[None].value
     lesson = Lesson(topic, run, workings, refuted, pictures, bool(own), is_brief)
-    return Result(f"Eigenproof: {topic.name}", list(lesson.findings.values()), list(lesson.blocks()), seed)
+    return Result(title, list(lesson.findings.values()), list(lesson.blocks()), seed)
 
 
 def write_course(folder: Path, lessons: Mapping[str, Result], topics: Sequence[Topic]) -> None:

@@ -3,27 +3,26 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any
 
-from verify.arithmetic.base import Unsure
-from verify.arithmetic.inputs import exact_matrix
+from verify.claims.binding import constant, exact_inputs, sizes_in
 from verify.claims.candidates import Candidates
 from verify.claims.cases import Case, Status
 from verify.claims.margins import wishes
 from verify.claims.shrinking import complexity
 from verify.claims.solving import Solver
-from verify.claims.theorems.binding import exact_inputs, sizes_in
 from verify.claims.values import explanation, listed
 from verify.evidence import InputError
 from verify.language.claim import Claim, Hypothesis
-from verify.language.evaluation import Undefined
 from verify.language.nodes import Node, conjuncts, walk
-from verify.language.parser import parse_expression
 from verify.language.printing import as_text
 from verify.language.source import Source, statements
+from verify.workers import run_each
 
 LARGEST_SIDE = 30
+_SECONDS_FOR_A_VALUE, _MEGABYTES_FOR_A_VALUE = 5, 300
 _ATTEMPTS = 150
 _ENOUGH = 16
 _COST_OF_A_ZERO = 25
@@ -36,27 +35,26 @@ def students_values(given: str | Sequence[str] | Mapping[str, Any]) -> dict[str,
     elif not isinstance(given, str | Sequence) or not all(isinstance(each, str) for each in given):
         raise InputError('say which variable this is: {"X": array}, or "X = [[1, 2], [3, 4]]"')
     else:
-        values = {}
+        texts = {}
         for span in statements(Source(given if isinstance(given, str) else "\n".join(given), "--with")):
             if not (parts := re.fullmatch(r"(?:let +)?(\w+) *=(?!=) *(.+)", span.text)):
                 raise span.error('write NAME = VALUE, as in "X = [[1, 2], [3, 4], [5, 7]]"')
-            values[parts[1]] = _constant(parts[1], parts[2])
+            texts[parts[1]] = parts[2]
+        values = _computed(texts)
     if large := [name for name, A in values.items() if max(A.shape) > LARGEST_SIDE]:
         raise InputError(f"{large[0]} is too large for a lesson: the limit is {LARGEST_SIDE} rows and columns")
     return values
 
 
-def _constant(name: str, text: str) -> Any:
-    node, case = parse_expression(text, Claim()), Case({})
-    if node.shape is None or any((side.constant or 0) > LARGEST_SIDE for side in node.shape):
-        raise InputError(f"{name} must be a number or a matrix of at most {LARGEST_SIDE} rows and columns")
-    try:
-        A = case.balls().value(node)
-        return A if case.balls().is_exact else exact_matrix(case.exact().value(node))
-    except Undefined as error:
-        raise InputError(f"{name} is not defined: it needs that {error.requirement}") from None
-    except Unsure as error:
-        raise InputError(f"{name} cannot be computed exactly: {error}") from None
+def _computed(texts: Mapping[str, str]) -> dict[str, Any]:
+    """In a worker, since a short expression can ask for any amount of work."""
+    work = {name: partial(constant, name, text, LARGEST_SIDE) for name, text in texts.items()}
+    values = {}
+    for name, outcome in run_each(work, 1, _SECONDS_FOR_A_VALUE, _MEGABYTES_FOR_A_VALUE):
+        if outcome.stopped:
+            raise InputError(f"{name} is too much for a lesson: computing it {outcome.reason}")
+        values[name] = outcome.value
+    return values
 
 
 def example_for(claim: Claim, usual: Mapping[str, Any], own: Mapping[str, Any]) -> Case:

@@ -7,13 +7,13 @@ from typing import Any
 
 from verify.arithmetic.base import Unsure
 from verify.arithmetic.floats import Screen
+from verify.claims.binding import bound, concrete_scope, exact_inputs, sizes_in
 from verify.claims.cases import Case, Ruling, Status, rule
 from verify.claims.judging import refutation
 from verify.claims.margins import ORDERS
 from verify.claims.refuter import Witness
 from verify.claims.shrinking import shrunk
 from verify.claims.theorems import log as logs
-from verify.claims.theorems.binding import bound, concrete_scope, exact_inputs, sizes_in
 from verify.claims.theorems.log import Log, Record, Violation
 from verify.claims.theorems.theorem import Attained, Statement
 from verify.claims.values import explanation, listed, spectrum_text

@@ -13,7 +13,7 @@ from typing import Any
 from verify.claims.theorems.loader import located
 from verify.claims.theorems.log import DIGITS, Log, Violation, keeping
 from verify.claims.theorems.theorem import Routine
-from verify.evidence import DEFAULT_SEED, Finding, Verdict
+from verify.evidence import DEFAULT_SEED, Finding, Verdict, whole_number
 
 EXAMPLES = 200
 
@@ -26,6 +26,11 @@ class Options:
     narrated: bool = False
     #: If not, a claim gets only a glance from the refuter.
     thorough: bool = True
+
+    def __post_init__(self) -> None:
+        whole_number("the seed", self.seed, 0)
+        whole_number("examples", self.examples, 1, 10**6)
+        whole_number("digits", DIGITS if self.digits is None else self.digits, 15, 5000)
 
     def seed_for(self, name: str) -> int:
         """So that no check depends on which others ran, or in which process."""

@@ -15,7 +15,7 @@ from verify.evidence import Finding
 from verify.workers import Job, Outcome, run_each
 
 TIME_LIMIT = 120.0
-_MEGABYTES = 900
+MEGABYTES = 900
 #: The slow ones first, so that the workers end together.
 ROLES = ("simulation", "property", "edge case", "example", "exercise")
 
@@ -52,7 +52,7 @@ class Run:
         )
 
     def _finish(self, work: Mapping[Statement | Routine, Job], total: int) -> None:
-        for entry, outcome in run_each(work, self.jobs, self.time_limit, _MEGABYTES):
+        for entry, outcome in run_each(work, self.jobs, self.time_limit, MEGABYTES):
             if isinstance(entry, Routine):
                 self.logs[entry] = outcome.value or _stopped(entry, outcome)
             else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from verify.claims.binding import bound, exact_inputs
 from verify.claims.cases import Case, Status
 from verify.claims.judging import (
     Budget,
@@ -16,7 +17,6 @@ from verify.claims.judging import (
 )
 from verify.claims.refuter import USUAL_SIZE, Refuter, Witness
 from verify.claims.tally import Tally
-from verify.claims.theorems.binding import bound, exact_inputs
 from verify.claims.theorems.routines import Options
 from verify.claims.theorems.theorem import Statement
 from verify.claims.values import explanation, listed

@@ -7,11 +7,29 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from verify.arithmetic.base import LARGEST_SIZE, Matrix, Unsure
 from verify.arithmetic.inputs import exact_matrix
+from verify.claims.cases import Case
 from verify.evidence import InputError
 from verify.language.claim import Claim, Variable
+from verify.language.evaluation import Undefined
 from verify.language.kinds import KINDS
 from verify.language.nodes import defined, from_size, number
+from verify.language.parser import parse_expression
+
+
+def constant(name: str, text: str, largest: int = LARGEST_SIZE) -> Matrix:
+    """The exact value of an expression without variables."""
+    node, case = parse_expression(text, Claim()), Case({})
+    if node.shape is None or any((side.constant or 0) > largest for side in node.shape):
+        raise InputError(f"{name} must be a number or a matrix of at most {largest} rows and columns")
+    try:
+        A = case.balls().value(node)
+        return exact_matrix(A if case.balls().is_exact else case.exact().value(node))
+    except Undefined as error:
+        raise InputError(f"{name} is not defined: it needs that {error.requirement}") from None
+    except Unsure as error:
+        raise InputError(f"{name} cannot be computed exactly: {error}") from None
 
 
 def exact_inputs(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,8 +67,8 @@ def _as_size(name: str, value: Any) -> int:
     if isinstance(value, int):
         return value
     entry: Any = value[0, 0] if value.size == 1 else None
-    if type(entry) is not fmpq or entry.q != 1 or not 1 <= entry <= 2000:
-        raise InputError(f"{name} is a size: a whole number from 1 to 2000")
+    if type(entry) is not fmpq or entry.q != 1 or not 1 <= entry <= LARGEST_SIZE:
+        raise InputError(f"{name} is a size: a whole number from 1 to {LARGEST_SIZE}")
     return int(entry.p)
 
 
