@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from sklearn.decomposition import PCA
 
 from tests.certified import oracles
-from verify.certified import floating
+from verify.certified import floating, summary
 from verify.certified.printing import certain, certain_decimals
 from verify.cli import main
 from verify.datafiles import layout
@@ -50,6 +50,14 @@ def test_a_tall_file_is_streamed_for_its_singular_values(monkeypatch):
     assert streamed["vectors"] == {"v": whole["vectors"]["v"]}
     np.savez("theirs.npz", **np.linalg.svd(ROWS)._asdict())
     assert run("svd data.csv --against theirs.npz").exit_code == 0
+
+
+def test_left_vectors_too_long_to_report_get_no_digits(monkeypatch):
+    whole = json.loads(run("svd data.csv --digits 20 --json").stdout)
+    monkeypatch.setattr(summary, "JSON_ENTRIES", 29)
+    streamed = json.loads(run("svd data.csv --digits 20 --json").stdout)
+    assert (streamed["certain"], list(streamed["vectors"])) == (whole["certain"], ["v"])
+    assert run("svd data.csv --digits 500").exit_code == 0
 
 
 def _rounds_to(truth, text):

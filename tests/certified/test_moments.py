@@ -12,7 +12,8 @@ from distributed import Client, LocalCluster
 
 from tests.certified import families, oracles
 from verify import InputError, certified
-from verify.certified.fixed import Integers, Limbs, shifted
+from verify.certified.fixed import Integers, shifted
+from verify.certified.limbs import Limbs
 
 
 def _is_exact(rows):

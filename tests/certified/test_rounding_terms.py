@@ -4,6 +4,7 @@ import inspect
 import textwrap
 from fractions import Fraction
 
+import flint
 import mpmath
 import numpy as np
 import pytest
@@ -11,7 +12,19 @@ import pytest
 from tests.certified import families, oracles
 from tests.certified.test_soundness import collinear_blocks, variates_turned_too_far
 from verify import certified
-from verify.certified import canonical, centring, fixed, floating, gram, precise, principal, refine, rounding, sources
+from verify.certified import (
+    canonical,
+    centring,
+    fixed,
+    floating,
+    gram,
+    limbs,
+    precise,
+    principal,
+    refine,
+    rounding,
+    sources,
+)
 
 exactly = np.frompyfunc(Fraction, 1, 1)
 
@@ -128,6 +141,17 @@ def fractions_as_floats(rng):
     return _floats_hold(sources.Rational(numerators, 7), exactly(numerators) / 7)
 
 
+def normalised_entries(rng):
+    rows, bits = rng.integers(-99, 99, (3, 2)).astype(object), 40
+    covariance = sources.Rational(*certified.moments(rows).covariance_ratio())
+    for source in (centring.standardised(sources.Rational(rows, 1), None), centring.correlation(covariance, None)):
+        integers, exponent = source.integers(bits)
+        with flint.ctx.workprec(200):
+            if not (abs(source.table() * 2**-exponent - integers) <= 1).all():
+                return False
+    return True
+
+
 def centred_floats(rng):
     rows = rng.normal(size=(2, 3)) if rng.random() < 0.5 else np.r_[0, 1 + 1e-3 * rng.normal(size=199)][:, None]
     truth = exactly(rows) - exactly(rows).sum(axis=0) / len(rows)
@@ -184,14 +208,14 @@ def wide_variances(rng):
 
 
 def full_slices(rng):
-    rows = rng.uniform(0.9, 1, (4 * fixed.TERMS, 1))
+    rows = rng.uniform(0.9, 1, (4 * limbs.TERMS, 1))
     return certified.moments(rows).gram[0][0] == (exactly(rows) ** 2).sum() - exactly(rows).sum() ** 2 / len(rows)
 
 
 def full_limbs(rng):
-    row = rng.integers(2**21 - 2**17, 2**21, (1, 4 * fixed.TERMS)).astype(object)
-    limbs = fixed.Limbs.of(row, 0)
-    return fixed.shifted(*(limbs @ limbs.T).integers())[0, 0] == (row * row).sum()
+    row = rng.integers(2**21 - 2**17, 2**21, (1, 4 * limbs.TERMS)).astype(object)
+    cut = limbs.Limbs.of(row, 0)
+    return fixed.shifted(*(cut @ cut.T).integers())[0, 0] == (row * row).sum()
 
 
 def entries_that_underflow(rng):
@@ -231,6 +255,7 @@ TERMS = [
         20,
     ),
     (sources.Source, "floats", "rounding.U * rounding.frobenius(floats) + ", "", fractions_as_floats, 5),
+    (centring._Normalised, "integers", "bits + 2 + ", "bits + ", normalised_entries, 50),
     (centring._CentredFloats, "floats", " + remainder", "", centred_floats, 100),
     (centring._CentredFloats, "floats", "rounding.U * ", "0 * ", centred_floats, 100),
     (precise, "_radius", "max(residual, error)", "residual", one_fraction_to_digits, 20),
@@ -241,9 +266,9 @@ TERMS = [
     (canonical, "_whitening_error", "max(defect, ", "max(-999, ", rough_whitening, 1),
     (canonical, "_whitening_error", "2 * (weights + log_size) + ", "", coarse_covariance, 3),
     (principal, "_of_wide", "(2 * value + radius) * radius / scale", "0 * radius", wide_variances, 5),
-    (gram._Totals, "add", "TERMS", "(4 * TERMS)", full_slices, 3),
-    (gram._Totals, "add", " | underflowed", "", entries_that_underflow, 1),
-    (fixed.Limbs, "__matmul__", "TERMS", "(4 * TERMS)", full_limbs, 10),
+    (gram, "_of_floats", "TERMS", "(4 * TERMS)", full_slices, 3),
+    (gram._Totals, "add", "(rows != 0)", "(rest != 0)", entries_that_underflow, 1),
+    (limbs.Limbs, "__matmul__", "TERMS", "(4 * TERMS)", full_limbs, 10),
 ]
 
 
@@ -262,6 +287,14 @@ def test_the_term_is_needed(term, monkeypatch):
     exec(source.replace(piece, remainder), function.__globals__, defined)
     monkeypatch.setattr(owner, name, defined[name])
     assert not holds()
+
+
+def test_decimals_as_floats():
+    for seed in range(1000):
+        rng = np.random.default_rng(seed)
+        size = 10 ** int(rng.choice([3, 16, 17]))
+        cells = np.array([[f"{rng.integers(-size, size)}e{rng.choice([1, 0, -1, -9, -22, -23])}"]], object)
+        assert _floats_hold(sources.Decimals.of(cells), exactly(cells))
 
 
 def test_a_repeated_vector_is_not_taken_for_two():

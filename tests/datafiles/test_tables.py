@@ -11,7 +11,8 @@ import pandas
 import pytest
 
 from verify import InputError
-from verify.datafiles import decimal_parts, layout, many_decimal_parts, read_chunks, read_data, reading
+from verify.datafiles import layout, matrices, read_chunks, read_data, read_matrix, reading, sheets
+from verify.datafiles.spelling import decimal_parts, many_decimal_parts
 
 NUMBERS = [[Fraction(cell) for cell in row.split()] for row in ("0.1 1234.5", "-2 0.25", "3.75 40")]
 
@@ -154,8 +155,37 @@ def test_chunks_keep_rows_lines_and_the_decimal_mark(saved, monkeypatch):
         read_data(saved("a,b\n1,x\n2,y\n3,4\n"))
 
 
+def _outcome(path):
+    try:
+        data = read_data(path)
+    except InputError as error:
+        return str(error)
+    return data.columns, data.labels, data.lines.tolist(), data.cells.tolist(), data.missing.tolist()
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *("", "||", "# 1|2|3", "#N/A|1|2", "x|1", "x|1|2|3", "x|1|2|", "|1|2", " x | 1 | 2 ", '"x|y"|"1"|2', "x|NA|2"),
+        *('"x\ny"|1|2', '"x|1|2\ny"|1|2', '"x|1|2\ny|3|4\nz"|1|2', 'x|1|"2', 'x"|1|2', '"x"y|1|2'),
+    ],
+)
+def test_rows_read_in_batches_are_those_read_one_by_one(saved, monkeypatch, separator, odd):
+    usual = "".join(f"r{row}|{row}.5|-{row}\n" for row in range(70))
+    path = saved(f"n|a|b\n{usual}{odd}\n{odd}\n{usual}".replace("|", separator))
+    outcomes = []
+    for characters in (1, 20, 45):
+        monkeypatch.setattr(sheets, "_BATCH_CHARACTERS", characters)
+        outcomes.append(_outcome(path))
+    monkeypatch.undo()
+    monkeypatch.setattr(sheets, "_grid", lambda *_: None)
+    assert outcomes == [_outcome(path)] * 3
+
+
 def test_memory_does_not_grow_with_the_rows(saved, monkeypatch):
     monkeypatch.setattr(layout, "CHUNK_CELLS", 1000)
+    monkeypatch.setattr(sheets, "_BATCH_CHARACTERS", 1000)
     peaks = []
     for rows in (2000, 20_000):
         path = saved("a,b\n" + "1.5,2.25\n" * rows)
@@ -164,6 +194,28 @@ def test_memory_does_not_grow_with_the_rows(saved, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_limits(saved, monkeypatch):
+    def refused(read, source, message):
+        with pytest.raises(InputError, match=message):
+            read(source)
+
+    monkeypatch.setattr("verify.datafiles.data.MAX_CELLS", 6)
+    monkeypatch.setattr("verify.datafiles.data.MAX_OBJECTS", 4)
+    assert (read_data(np.ones((3, 2))).shape, read_data(saved("a,b\n1,2\n3,4\n")).shape) == ((3, 2), (2, 2))
+    refused(read_data, np.ones((7, 1)), "limit of 6 numbers")
+    refused(read_data, saved("a\n" + "1\n" * 5), "limit of 4 numbers")
+    refused(read_matrix, saved("1," * 3200), "limit of 3,000 rows")
+    monkeypatch.setattr(matrices, "MAX_ORDER", 2)
+    assert read_matrix(saved("1\n2 3\n")).shape == (2, 2)
+    refused(read_matrix, saved("1\n2 3\n4 5 6\n"), "limit of 2 rows")
+    monkeypatch.setattr(sheets, "MAX_LINE", 20_000)
+    refused(read_data, saved("1," * 30_000), "limit of 20,000 characters")
+    assert read_data(saved(f"a,b\n1e9999,{'1' * 4000}\n")).fractions() == [[10**9999, 10**4000 // 9]]
+    for cell, message in (("1e10000", "limit of 9999"), ("1" * 4001, "more than 4000 characters")):
+        refused(lambda path: read_data(path).fractions(), saved(f"a,b\n1,2\n1,{cell}\n"), message)
+        assert many_decimal_parts([cell]) is None
 
 
 def _workbook(path, *pages):
@@ -231,10 +283,11 @@ def test_a_missing_extra_names_its_install_command(saved, monkeypatch):
 
 @pytest.mark.parametrize(
     "longest",
-    ["1", "-" + "9" * 18, "9223372036854775808", "0." + "12" * 20]
-    + [start + "9" * count for start in ("-0.000", "9.", "0" * 12, "9" * 17 + ".") for count in (1, 2, 17, 18, 19)],
+    ["1", "-" + "9" * 18, str(2**63), str(2**64 - 1), str(-(2**64)), "0." + "12" * 20]
+    + [start + "9" * count for start in ("-0.000", "9.", "0" * 12, "9" * 17 + ".") for count in (1, 2, 17, 18, 19, 20)],
 )
 def test_many_decimals_at_once_agree_with_one_at_a_time(longest):
     cells = ["1", "-0.50", "+.5", "5.", "007", "1e3", "-2.5E-07", "3.e+2", "-.0", longest]
-    assert list(zip(*many_decimal_parts(cells), strict=True)) == [decimal_parts(cell) for cell in cells]
+    signs, sizes, powers = many_decimal_parts(cells)
+    assert list(zip(signs * sizes.astype(object), powers, strict=True)) == [decimal_parts(cell) for cell in cells]
     assert [digits * Fraction(10) ** power for digits, power in map(decimal_parts, cells)] == list(map(Fraction, cells))

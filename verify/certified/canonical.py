@@ -1,5 +1,6 @@
 """`cca`: whiten each block of the exact covariance, and enclose the singular values of what lies between them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
@@ -8,9 +9,10 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat, nmod_mat
 
-from verify.certified import centring, precise, refine, streams
-from verify.certified.fixed import NOTHING, Fixed, Integers, Whole, kind_for, shifted
+from verify.certified import centring, limits, precise, refine, streams
+from verify.certified.fixed import NOTHING, Fixed, Integers, Whole, shifted
 from verify.certified.gram import Moments
+from verify.certified.limbs import kind_for
 from verify.certified.sources import Enclosed, Rational, Source, joined
 from verify.certified.spectra import Cca, Uncertified, dyadic
 from verify.certified.threads import few_threads
@@ -39,21 +41,25 @@ def cca(X: Any, Y: Any, digits: int | None = None, *, progress: Progress | None 
 
     `X` and `Y` are anything that `moments` takes; `digits` is as in `eigh`. A block with dependent columns is refused.
     """
-    precise.bits_for(_FLOAT_DIGITS if digits is None else digits, (1, 1))
+    limits.check_digits(digits)
     if streams.is_dask(X) or streams.is_dask(Y):
         found, widths = streams.dask_moments([X, Y])
-        return cca_of_moments(found, widths[0], digits)
-    parts = streams.blocks([X, Y], progress)
+        return _of_moments(found, widths[0], digits)
+    return cca_of_blocks(streams.blocks([X, Y], progress), None, digits)
+
+
+def cca_of_blocks(parts: Iterator[streams.Block], split: int | None, digits: int | None) -> Cca:
+    """As `cca`, where X is the first `split` variables, or by default the first data set."""
     first = next(parts)
-    precise.bits_for(digits or _FLOAT_DIGITS, (sum(first.widths),) * 2)
+    split = split or first.widths[0]
+    limits.check_variables(first.rows.shape[1], digits or _FLOAT_DIGITS)
     if isinstance(first.rows, Enclosed):
         rows = joined([block.rows for block in chain([first], parts)], axis=0)
-        return _cca(centring.enclosed_covariance(rows, 1), first.widths[0], rows.shape[0], first.names, digits)
-    return cca_of_moments(streams.total(chain([first], parts)), first.widths[0], digits)
+        return _cca(centring.enclosed_covariance(rows, 1), split, rows.shape[0], first.names, digits)
+    return _of_moments(streams.total(chain([first], parts), None), split, digits)
 
 
-def cca_of_moments(joint: Moments, split: int, digits: int | None = None) -> Cca:
-    """As `cca`, where the first `split` variables are X and the others Y."""
+def _of_moments(joint: Moments, split: int, digits: int | None) -> Cca:
     covariance = Rational(*joint.covariance_ratio(1))
     for name, block in (("X", slice(0, split)), ("Y", slice(split, None))):
         names = joint.names[block] if joint.names else None

@@ -1,14 +1,14 @@
 """Centred data and covariance matrices as exact sources. Centring in floats would change the matrix."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from flint import arb_mat
 
 from verify.certified import rounding
-from verify.certified.fixed import Floats, Whole
+from verify.certified.fixed import Floats, Whole, shifted
 from verify.certified.gram import divisor
 from verify.certified.sources import Binary, Enclosed, Rational, Source, rational
 from verify.evidence import InputError
@@ -42,6 +42,21 @@ class _CentredFloats(Source):
         return result / 2, exponent + 1, error / 2 + rounding.TINY
 
 
+class _Normalised(Enclosed):
+    """Integers over the roots of one integer a column, and if `symmetric` one a row too. None exceeds 1 in size."""
+
+    def __init__(self, enclose: Callable[[], Any], whole: Whole, squares: Whole, symmetric: bool) -> None:
+        super().__init__(whole.shape, enclose)
+        self.whole, self.squares, self.symmetric = whole, squares, symmetric
+
+    def integers(self, bits: int) -> tuple[Whole, int]:
+        """Each inverse root is off by a share under 2**-(bits + 2), and the last rounding by half a unit."""
+        places = bits + 2 + (self.squares.max().bit_length() + 1) // 2
+        inverses = np.array([math.isqrt((1 << 2 * places) // square) for square in self.squares], dtype=object)
+        scaled = self.whole * inverses * inverses[:, None] if self.symmetric else self.whole * inverses
+        return (shifted(scaled, bits + 1 - places * (1 + self.symmetric)) + 1) >> 1, -bits
+
+
 def centred(rows: Source) -> Source:
     count = rows.shape[0]
     if isinstance(rows, Binary):
@@ -69,33 +84,36 @@ def enclosed_covariance(rows: Source, ddof: int) -> Source:
 
 
 def correlation(covariance: Source, names: Sequence[str] | None) -> Source:
-    if isinstance(covariance, Rational):
-        _refuse_constant(covariance.numerators.diagonal() == 0, names)
+    """A rational `covariance` has one denominator for all its entries."""
 
     def enclose() -> Any:
         table = covariance.table()
         scales = np.array([variance.rsqrt() for variance in table.diagonal()], dtype=object)
         return arb_mat((table * scales * scales[:, None]).tolist())
 
-    return Enclosed(covariance.shape, enclose)
+    if not isinstance(covariance, Rational):
+        return Enclosed(covariance.shape, enclose)
+    _refuse_constant(squares := covariance.numerators.diagonal(), names)
+    return _Normalised(enclose, covariance.numerators, squares, symmetric=True)
 
 
 def standardised(rows: Source, names: Sequence[str] | None) -> Source:
     """The centred data with each column scaled to length 1."""
     deviations = centred(rows if isinstance(rows, Enclosed) else rational(rows))
-    if isinstance(deviations, Rational):
-        _refuse_constant((deviations.numerators == 0).all(axis=0), names)
 
     def enclose() -> Any:
         table = deviations.table()
         scales = np.array([square.rsqrt() for square in (table * table).sum(axis=0)], dtype=object)
         return arb_mat((table * scales).tolist())
 
-    return Enclosed(rows.shape, enclose)
+    if not isinstance(deviations, Rational):
+        return Enclosed(rows.shape, enclose)
+    _refuse_constant(squares := (deviations.numerators**2).sum(axis=0), names)
+    return _Normalised(enclose, deviations.numerators, squares, symmetric=False)
 
 
-def _refuse_constant(constant: Any, names: Sequence[str] | None) -> None:
-    if constant.any():
+def _refuse_constant(squares: Whole, names: Sequence[str] | None) -> None:
+    if (constant := squares == 0).any():
         index = int(np.argmax(constant))
         raise InputError(f"{variable(index, names)} is constant, so it cannot be standardised")
 

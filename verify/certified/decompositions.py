@@ -4,17 +4,15 @@ import math
 import os
 from typing import Any
 
-from verify.certified import floating, precise
+from verify.certified import floating, limits, precise, streams
 from verify.certified.gram import Moments
 from verify.certified.inputs import Given, given
 from verify.certified.sources import Rational, Source
 from verify.certified.spectra import Spectrum, Svd, dyadic
-from verify.certified.streams import moments
 from verify.datafiles import read_matrix
 from verify.evidence import InputError
 
-MAX_ORDER = 5000
-MAX_ENTRIES = 100_000_000
+MAX_STREAMED_DIGITS = limits.MAX_DIGITS // 2 - 1
 _FLOAT_DIGITS = 17
 
 
@@ -25,7 +23,7 @@ def eigh(A: Any, digits: int | None = None) -> Spectrum:
     be floats, integers, fractions or decimal text. It must be exactly symmetric. With `digits=None` the results are
     float64; otherwise mpmath numbers, with radii under 10**-digits of the largest value in size.
     """
-    matrix = within_limits(given(read_matrix(A) if isinstance(A, str | os.PathLike) else A, "A"), digits)
+    matrix = _within_limits(given(read_matrix(A) if isinstance(A, str | os.PathLike) else A, "A"), digits)
     return eigh_of(matrix.symmetric_source(), digits)
 
 
@@ -35,18 +33,19 @@ def svd(A: Any, digits: int | None = None, *, left: bool = True) -> Svd:
     With `left=False`, `u` has no rows, and `A` is a tall matrix that is streamed as in `moments`.
     """
     if left:
-        return svd_of(within_limits(given(A, "A"), digits).source(), digits)
-    precise.bits_for(_FLOAT_DIGITS if digits is None else digits, (1, 1))
-    return svd_of_moments(A if isinstance(A, Moments) else moments(A), digits)
+        return svd_of(_within_limits(given(A, "A"), digits).source(), digits)
+    return _streamed_svd(A, digits)
 
 
-def svd_of_moments(rows: Moments, digits: int | None) -> Svd:
+def _streamed_svd(A: Any, digits: int | None) -> Svd:
     """The singular values are the roots of the eigenvalues of the exact X'X, which are found to twice the digits."""
+    limits.check_digits(digits)
+    if (digits or 0) > MAX_STREAMED_DIGITS:
+        raise limits.TooManyDigits(f"{digits} digits are past the limit of {MAX_STREAMED_DIGITS} for a streamed SVD")
+    working = 2 * max(digits or 0, _FLOAT_DIGITS) + 2
+    rows = A if isinstance(A, Moments) else streams.moments_for(A, working)
     if rows.count < rows.size:
         raise InputError(f"a streamed SVD needs a tall matrix, but this one is {rows.count} x {rows.size}")
-    working = 2 * max(digits or 0, _FLOAT_DIGITS) + 2
-    if working > precise.MAX_DIGITS:
-        raise precise.TooManyDigits(f"a streamed SVD is limited to {precise.MAX_DIGITS // 2 - 1} digits")
     found = precise.eigh(Rational(*rows.products_ratio()), working)
     half, odd = divmod(found.exponent, 2)
     balls = []
@@ -59,14 +58,9 @@ def svd_of_moments(rows: Moments, digits: int | None) -> Svd:
     return Svd(*precise.rounded(balls, digits), right, clusters, digits, separation, right[:0])
 
 
-def within_limits(matrix: Given, digits: int | None) -> Given:
+def _within_limits(matrix: Given, digits: int | None) -> Given:
     rows, columns = matrix.cells.shape
-    if min(rows, columns) > MAX_ORDER or rows * columns > MAX_ENTRIES:
-        raise InputError(
-            f"a {rows} x {columns} matrix is past the limit of {MAX_ORDER} values and {MAX_ENTRIES:,} entries"
-        )
-    if digits is not None:
-        precise.bits_for(digits, (rows, columns))
+    limits.check_matrix(rows, columns, digits, binary=matrix.cells.dtype.kind in "biuf")
     return matrix
 
 

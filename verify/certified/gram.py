@@ -11,15 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.certified import rounding
-from verify.certified.fixed import BITS, TERMS, Floats, Limbs, Whole, shifted
+from verify.certified.fixed import Floats, Whole, shifted
+from verify.certified.limbs import BITS, TERMS, Limbs
 from verify.certified.sources import Binary, Decimals, Rational, Source
 from verify.certified.spectra import dyadic
 from verify.evidence import InputError
 
-MAX_VARIABLES = 2000
 #: Rows that share their columns' scales. With _MAX_SLICES slices, their sums of products stay under 2**62.
 BLOCK_ROWS = 16 * TERMS
 _MAX_SLICES = 8
+#: A scaled float of at least this size ends within those slices.
+_SMALLEST = 2.0 ** (52 - BITS * (_MAX_SLICES - 1))
 _MAX_BITS = 100_000
 # NumPy is slow along short rows, so fewer columns than this are stored by column.
 _NARROW = 32
@@ -121,8 +123,6 @@ def _common(*units: Fraction) -> Fraction:
 
 def moments_of(rows: Source, names: tuple[str, ...] | None = None) -> Moments:
     """The moments of at most BLOCK_ROWS rows."""
-    if rows.shape[1] > MAX_VARIABLES:
-        raise InputError(f"{rows.shape[1]} variables are past the limit of {MAX_VARIABLES} for a covariance matrix")
     if not isinstance(rows, Binary | Rational):
         raise InputError("exact moments need rational data, but some entries are irrational")
     assert rows.shape[0] <= BLOCK_ROWS
@@ -151,9 +151,7 @@ def _of_floats(rows: Floats) -> Moments:
             return _of_floats(rows_scaled)._scaled(dyadic(1, power) for power in exponents.tolist())
         return _of_fractions(Binary(rows).rational())
     totals = _Totals(np.ldexp(1.0, -exponents))
-    left_over = totals.add(rows)
-    if len(left_over):
-        left_over = totals.add(left_over, patient=True)
+    left_over = np.concatenate([totals.add(rows[start : start + TERMS]) for start in range(0, len(rows), TERMS)])
     found = totals.moments(len(rows) - len(left_over), exponents.tolist())
     return found + _of_fractions(Binary(left_over).rational()) if len(left_over) else found
 
@@ -166,40 +164,33 @@ class _Totals:
         self.sums: list[NDArray[np.int64]] = []
         self.products: list[NDArray[np.int64]] = []
 
-    def add(self, rows: Floats, patient: bool = False) -> Floats:
-        """Add the rows, and return those left out. A few rows with tiny entries would cost all others a slice."""
-        shape = (min(len(rows), TERMS), rows.shape[1])
-        buffers = np.empty((_MAX_SLICES + 1, *shape))
-        if shape[1] < _NARROW:
-            buffers = buffers.reshape(-1, *shape[::-1]).transpose(0, 2, 1)
-        few = 0 if patient or len(rows) < TERMS else TERMS // 3
-        left_over = []
-        for start in range(0, len(rows), TERMS):
-            chunk = rows[start : start + TERMS]
-            rest, *slices = buffers[:, : len(chunk)]
-            np.multiply(chunk, self.scales, out=rest)
-            underflowed = (rest / self.scales != chunk).any(axis=1) if self.scales.min() < 1 else False
-            for count, piece in enumerate(slices, 1):
-                rest -= np.rint(rest, out=piece)
-                unfinished = (rest != 0).any(axis=1)
-                if count == _MAX_SLICES or np.count_nonzero(unfinished) <= few:
-                    break
-                rest *= 2.0**BITS
-            skipped = np.flatnonzero(unfinished | underflowed)
-            buffers[1 : count + 1, skipped] = 0
-            left_over.append(chunk[skipped])
-            self._add_slices(slices[:count])
-        return np.concatenate(left_over)
+    def add(self, rows: Floats) -> Floats:
+        """Add at most TERMS rows, and return those left out for an entry too small for the grid."""
+        rest = rows * self.scales
+        left_out = ((np.abs(rest) < _SMALLEST) & (rows != 0)).any(axis=1)
+        rest[left_out] = 0
+        slices: list[Floats] = []
+        while True:
+            slices.append(np.rint(rest))
+            self._add_last(slices)
+            rest -= slices[-1]
+            unfinished = (rest != 0).any(axis=1)
+            if not unfinished.any():
+                return rows.compress(left_out, axis=0)
+            # A few rows with small entries should not cost all the others a slice.
+            if 2 * np.count_nonzero(unfinished) < len(rest):
+                rest, slices = rest[unfinished], [piece[unfinished] for piece in slices]
+            rest *= 2.0**BITS
 
-    def _add_slices(self, slices: list[Floats]) -> None:
-        size, ones = len(self.scales), np.ones(len(slices[0]))
-        self.sums += [np.zeros(size, np.int64) for _ in range(len(slices) - len(self.sums))]
-        self.products += [np.zeros((size, size), np.int64) for _ in range(2 * len(slices) - 1 - len(self.products))]
-        for k, first in enumerate(slices):
-            self.sums[k] += (ones @ first).astype(np.int64)
-            self.products[2 * k] += (first.T @ first).astype(np.int64)
-            for l, second in enumerate(slices[:k]):
-                self.products[k + l] += 2 * (first.T @ second).astype(np.int64)  # `moments` makes it symmetric.
+    def _add_last(self, slices: list[Floats]) -> None:
+        *earlier, last = slices
+        size, k = len(self.scales), len(earlier)
+        self.sums += [np.zeros(size, np.int64) for _ in range(k + 1 - len(self.sums))]
+        self.products += [np.zeros((size, size), np.int64) for _ in range(2 * k + 1 - len(self.products))]
+        self.sums[k] += (np.ones(len(last)) @ last).astype(np.int64)
+        self.products[2 * k] += (last.T @ last).astype(np.int64)
+        for l, piece in enumerate(earlier):
+            self.products[k + l] += 2 * (last.T @ piece).astype(np.int64)  # `moments` makes it symmetric.
 
     def moments(self, count: int, exponents: list[int]) -> Moments:
         lowest = len(self.sums) - 1

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from verify.certified.sources import Binary, Decimals, Enclosed, Rational, Source
 from verify.certified.spectra import exact
-from verify.datafiles import Data, many_decimal_parts, read_data
+from verify.datafiles import Data, read_data
 from verify.evidence import InputError
 
 _FUNCTIONS = {"exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"}
@@ -26,9 +26,11 @@ class Given:
     cells: NDArray[Any]
     place: Callable[[int, int], str]
     names: tuple[str, ...] | None = None
+    #: As in `Data`.
+    plain: bool = False
 
     def rows(self, start: int, stop: int) -> "Given":
-        return Given(self.cells[start:stop], lambda row, column: self.place(start + row, column), self.names)
+        return replace(self, cells=self.cells[start:stop], place=lambda row, column: self.place(start + row, column))
 
     def source(self) -> Source:
         cells = self.cells
@@ -41,10 +43,7 @@ class Given:
                 row, column = np.argwhere(~np.isfinite(cells))[0]
                 raise InputError(f"{self.place(row, column)}: {cells[row, column]} is not a finite number")
             return Binary(cells.astype(float, copy=False))
-        flat = cells.ravel().tolist()
-        if set(map(type, flat)) == {str} and (parts := many_decimal_parts(flat)):
-            return Decimals(parts[0].reshape(cells.shape), parts[1].reshape(cells.shape))
-        return self._objects(flat)
+        return Decimals.of(cells, self.plain) or self._objects(cells.ravel().tolist())
 
     def _objects(self, cells: list[Any]) -> Source:
         numerators, denominators, irrational = [], [], {}
@@ -79,6 +78,8 @@ class Given:
         source = self.source()
         if isinstance(source, Binary):
             unequal = source.entries != source.entries.T
+        elif isinstance(source, Decimals) and source.is_spelled_symmetrically():
+            return source
         elif isinstance(source, Rational):
             crossed = source.numerators * source.denominators.T
             unequal = crossed != crossed.T
@@ -96,7 +97,8 @@ def given(matrix: Any, name: str, first_row: int = 0, vector_is_column: bool = F
     if isinstance(matrix, str | os.PathLike) or hasattr(matrix, "iloc"):
         matrix = read_data(matrix)
     if isinstance(matrix, Data):
-        return Given(matrix.require_complete().cells, matrix.place, matrix.columns if matrix.named else None)
+        names = matrix.columns if matrix.named else None
+        return Given(matrix.require_complete().cells, matrix.place, names, matrix.plain)
     if hasattr(matrix, "__array_function__") or hasattr(matrix, "toarray"):
         if np.ma.is_masked(matrix):
             raise InputError(f"{name}{np.argwhere(matrix.mask)[0].tolist()}: the value is masked")

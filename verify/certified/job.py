@@ -6,15 +6,13 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
-from verify.certified import summary, theirs
-from verify.certified.canonical import cca_of_moments
+from verify.certified import limits, streams, summary, theirs
+from verify.certified.canonical import cca_of_blocks
 from verify.certified.comparison import Comparison, compare
-from verify.certified.decompositions import eigh, svd
-from verify.certified.precise import MAX_DIGITS, TooManyDigits, bits_for
+from verify.certified.decompositions import MAX_STREAMED_DIGITS, eigh, svd
 from verify.certified.principal import pca
 from verify.certified.printing import digits_in
 from verify.certified.spectra import Cca, Pca, Spectrum, Svd, Uncertified, exact
-from verify.certified.streams import moments
 from verify.datafiles import Data, Progress, read_chunks, read_matrix
 from verify.datafiles.data import gathered
 from verify.document import Block, Heading, Text
@@ -55,8 +53,7 @@ def certify(
         raise InputError("--header and --no-header do not apply to eigh: a matrix's shape shows its header")
     if tolerance is not None and against is None:
         raise InputError("a tolerance needs a result to compare (--against)")
-    if digits is not None:
-        bits_for(digits, (1, 1))
+    limits.check_digits(digits)
     subject, kind, _ = _METHODS[method]
     other = None if against is None else theirs.read(against, kind)
     seen: list[Data] = []
@@ -74,14 +71,9 @@ def certify(
         if method == "pca":
             return pca(chunks(columns), 1 if ddof is None else ddof, working, standardize=standardize)
         if method == "cca":
-            return cca_of_moments(moments(chunks([*(x or ()), *(y or ())])), len(x or ()), working)
+            return cca_of_blocks(streams.blocks([chunks([*(x or ()), *(y or ())])]), len(x or ()), working)
         if method == "svd":
-            stream = chunks(columns)
-            head = list(islice(stream, 2))
-            wants_left = other is not None and 1 in other.vectors
-            if len(head) > 1 and head[0].shape[1] <= _WIDEST_STREAMED and not wants_left:
-                return svd(chain(head, stream), working, left=False)
-            return svd(gathered(chain(head, stream)), working)
+            return _svd(chunks(columns), working, wants_left=other is not None and 1 in other.vectors)
         seen[:] = seen or [read_matrix(data, **reading)]
         return eigh(seen[0], working)
 
@@ -104,6 +96,16 @@ def certify(
         [Heading(title, 1), *_what_was_read(first, rows, found, standardize), *(b for p in parts for b in p.blocks)],
         extra=extra | {key: value for part in parts for key, value in part.extra.items()},
     )
+
+
+def _svd(chunks: Iterator[Data], digits: int | None, wants_left: bool) -> Svd:
+    head = list(islice(chunks, 2))
+    rows, columns = sum(len(chunk.cells) for chunk in head), head[0].shape[1]
+    # Left vectors too long to be reported are not worth many digits.
+    tall = len(head) > 1 or (rows > summary.JSON_ENTRIES and 0 < (digits or 0) <= MAX_STREAMED_DIGITS)
+    if tall and columns <= _WIDEST_STREAMED and not wants_left:
+        return svd(chain(head, chunks), digits, left=False)
+    return svd(gathered(chain(head, chunks)), digits)
 
 
 def _check_options(method: str, given: dict[str, Any]) -> None:
@@ -134,8 +136,8 @@ def _compared(
     if quick and quick[1].verdict is not Verdict.UNDECIDED:
         return quick
     try:
-        return attempt(max(digits or 0, min(printed + _SPARE_DIGITS, MAX_DIGITS)))
-    except TooManyDigits:
+        return attempt(max(digits or 0, min(printed + _SPARE_DIGITS, limits.MAX_DIGITS)))
+    except limits.TooManyDigits:
         return quick or attempt(digits)
 
 

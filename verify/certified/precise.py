@@ -15,20 +15,14 @@ from mpmath import mp
 from mpmath.libmp import from_man_exp
 
 from verify.certified import refine, rounding
-from verify.certified.fixed import NOTHING, Fixed, Whole, kind_for, shifted
+from verify.certified.fixed import NOTHING, Fixed, Whole, shifted
 from verify.certified.floating import OUT_OF_RANGE
+from verify.certified.limbs import kind_for
+from verify.certified.limits import check_digits
 from verify.certified.sources import Source
 from verify.certified.spectra import Array, Cluster, Separation, Uncertified, dyadic, float_above
 from verify.certified.threads import few_threads
 from verify.evidence import InputError
-
-MAX_DIGITS = 1000
-#: The limit on entries times digits.
-MAX_WORK = 50_000_000
-
-
-class TooManyDigits(InputError):
-    """The matrix is too large for that many digits."""
 
 
 @dataclass(frozen=True)
@@ -44,13 +38,7 @@ class Enclosure:
 
 
 def bits_for(digits: int, shape: tuple[int, ...]) -> int:
-    if isinstance(digits, bool) or not isinstance(digits, int | np.integer) or not 1 <= digits <= MAX_DIGITS:
-        raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
-    if math.prod(shape) * max(digits, 30) > MAX_WORK:
-        raise TooManyDigits(
-            f"{shape[0]} x {shape[1]} entries to {digits} digits are past the limit: "
-            f"entries times digits (counted as at least 30) may be {MAX_WORK:,}"
-        )
+    check_digits(digits, *shape)
     return math.ceil(max(int(digits), 17) * math.log2(10)) + 2 * max(shape).bit_length() + 12
 
 
@@ -58,10 +46,8 @@ def to_digits(attempt: Callable[[int], Enclosure], digits: int, bits: int) -> En
     """Try with more and more bits until the radius is within `digits` digits of the largest value."""
     for _ in range(8):
         found = attempt(bits)
-        if (
-            found.radius * 10 ** int(digits) <= max(found.values[0], -found.values[-1]) - found.radius
-            or not found.radius
-        ):
+        largest = max(found.values[0], -found.values[-1])
+        if not found.radius or found.radius * 10 ** int(digits) <= largest - found.radius:
             return found
         bits *= 2
     raise Uncertified(f"the largest value could not be enclosed to {digits} digits")

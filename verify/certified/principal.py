@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from verify.certified import centring, precise, streams
-from verify.certified.decompositions import MAX_ENTRIES, MAX_ORDER, eigh_of, svd_of
+from verify.certified import centring, limits, precise, streams
+from verify.certified.decompositions import eigh_of, svd_of
 from verify.certified.gram import Moments, divisor
-from verify.certified.sources import Enclosed, Rational, Source, joined
+from verify.certified.sources import Binary, Enclosed, Rational, Source, joined
 from verify.certified.spectra import Pca, Spectrum, exact
 from verify.datafiles import Progress
 from verify.evidence import InputError
@@ -29,15 +29,14 @@ def pca(
     of the covariance. `X` is anything that `moments` takes, or its result (which gives a value for every column).
     `digits` is as in `eigh`.
     """
-    if digits is not None:
-        precise.bits_for(digits, (1, 1))
+    limits.check_digits(digits)
     if streams.is_dask(X):
         wide = hasattr(X, "rechunk") and X.ndim == 2 and X.shape[0] < X.shape[1]
         found = None if wide else streams.moments(X)
         X = found if found and found.count >= found.size else X.compute()
     if not isinstance(X, Moments):
         parts = streams.blocks([X], progress)
-        head = _first_square(parts)
+        head = _first_square(parts, digits)
         count, size, names = sum(block.rows.shape[0] for block in head), head[0].rows.shape[1], head[0].names
         if count < size:
             return _of_wide(joined([block.rows for block in head], axis=0), names, ddof, digits, standardize)
@@ -46,11 +45,11 @@ def pca(
             return _of_covariance(
                 centring.enclosed_covariance(rows, ddof), rows.shape[0], names, ddof, digits, standardize
             )
-        X = streams.total(chain(head, parts))
+        X = streams.total(chain(head, parts), digits)
     return _of_covariance(Rational(*X.covariance_ratio(ddof)), X.count, X.names, ddof, digits, standardize)
 
 
-def _first_square(parts: Iterator[streams.Block]) -> list[streams.Block]:
+def _first_square(parts: Iterator[streams.Block], digits: int | None) -> list[streams.Block]:
     """Blocks until there are as many rows as columns, or no more rows."""
     head, count = [], 0
     for block in parts:
@@ -59,10 +58,10 @@ def _first_square(parts: Iterator[streams.Block]) -> list[streams.Block]:
         size = block.rows.shape[1]
         if size != head[0].rows.shape[1] or block.names != head[0].names:
             raise InputError("the chunks have different columns")
-        if min(count, size) > MAX_ORDER or min(count, size) * size > MAX_ENTRIES:
-            raise InputError(f"{count} rows of {size} variables are past the limit")
         if count >= size:
+            limits.check_variables(size, digits)
             break
+        limits.check_matrix(count, size, digits, binary=isinstance(block.rows, Binary))
     return head
 
 
@@ -82,7 +81,7 @@ def _of_wide(rows: Source, names: tuple[str, ...] | None, ddof: int, digits: int
     scale = divisor(count, ddof)
     matrix = centring.standardised(rows, names) if standardize else centring.centred(rows)
     scale = 1 if standardize else scale
-    finer = digits and min(digits + 1, precise.MAX_DIGITS)
+    finer = digits and min(digits + 1, limits.MAX_DIGITS)
     found = _accurate(lambda working: svd_of(matrix, finer, working), matrix, count)
     pairs = zip(map(exact, found.values), map(exact, found.radii), strict=True)
     balls = [(value**2 / scale, (2 * value + radius) * radius / scale) for value, radius in pairs]

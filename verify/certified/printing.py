@@ -1,6 +1,5 @@
 """Write an enclosure with only those digits that are certain."""
 
-import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 
@@ -34,10 +33,13 @@ def certain(low: Fraction, high: Fraction, most: int) -> str:
 
 def certain_decimals(centre: Fraction, radius: Fraction, most: int) -> str | None:
     """The same to at most `most` decimal places; None if not even the units are certain."""
-    low, high = centre - radius, centre + radius
-    for places in range(min(most, digits_in(1 / radius)) if radius else most, -1, -1):
-        if (rounded := round(low * 10**places)) == round(high * 10**places):
-            return f"{Decimal(rounded).scaleb(-places, Context(prec=math.ceil(rounded.bit_length() / 3) + 1)):f}"
+    (middle, first), (half, second) = centre.as_integer_ratio(), radius.as_integer_ratio()
+    # In integers, because a report has thousands of these.
+    low, high, unit = middle * second - half * first, middle * second + half * first, first * second
+    for places in range(min(most, (second // half).bit_length() * 31 // 100) if half else most, -1, -1):
+        scale = 2 * 10**places
+        if (rounded := (low * scale + unit) // (2 * unit)) == (high * scale + unit) // (2 * unit):
+            return f"{Decimal(f'{rounded}e{-places}'):f}"
     return None
 
 

@@ -10,7 +10,8 @@ from operator import matmul, mul
 
 import numpy as np
 
-from verify.certified.fixed import Fixed, Floats, Whole, kind_for, shifted
+from verify.certified.fixed import Fixed, Floats, Whole, shifted
+from verify.certified.limbs import kind_for
 from verify.certified.spectra import Uncertified
 
 # Values closer than this share of the spread are refined as a block.

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from verify.certified.fixed import Floats
+from verify.certified.fixed import Floats, top_exponent
 from verify.certified.spectra import Uncertified
 
 #: The unit roundoff.
@@ -29,7 +29,7 @@ def gamma(terms: int) -> float:
 
 def normalised(matrix: Floats) -> tuple[Floats, int]:
     """The matrix over a power of two, with its largest entry in [1/2, 1), and the exponent."""
-    exponent = math.frexp(max(matrix.max(), -matrix.min()))[1]
+    exponent = top_exponent(matrix)
     return np.ldexp(matrix, -exponent), exponent
 
 

@@ -4,18 +4,22 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
 
 from verify.certified import rounding
-from verify.certified.fixed import BITS, NOTHING, Fixed, Floats, Limbs, Whole, bit_lengths, kind_for, shifted
+from verify.certified.fixed import NOTHING, Fixed, Floats, Whole, bit_lengths, shifted
+from verify.certified.limbs import BITS, Limbs, kind_for
 from verify.certified.spectra import Uncertified
+from verify.datafiles.spelling import many_decimal_parts, plain_cells
 from verify.evidence import InputError
 
 _MAX_EXTRA_BITS = 20_000
 _MAX_EXPONENT = 2**19
+# So many cells of text are parsed at a time, so that the work stays in the cache.
+_PARSED = 2**14
 _to_int: Any = np.frompyfunc(int, 1, 1)
 
 
@@ -116,14 +120,34 @@ class Rational(Source):
 
 
 class Decimals(Rational):
-    """Mantissas times powers of ten. The usual short ones never become Python integers on the way to their moments."""
+    """Signs times sizes times powers of ten. Those of up to 19 digits reach their moments without Python integers."""
 
-    def __init__(self, mantissas: Whole, powers: Whole) -> None:
-        self.mantissas, self.powers, self.shape = mantissas, powers, mantissas.shape
+    def __init__(self, signs: Whole, sizes: Whole, powers: Whole) -> None:
+        self.signs, self.sizes, self.powers, self.shape = signs, sizes, powers, sizes.shape
+
+    @classmethod
+    def of(cls, cells: Whole, plain: bool = False) -> Self | None:
+        """None unless every cell is plain decimal text; `plain` says that this is known."""
+        flat = cells.ravel().tolist()
+        if not (plain or (set(map(type, flat)) == {str} and plain_cells(flat))):
+            return None
+        pieces = []
+        for start in range(0, len(flat), _PARSED):
+            if (piece := many_decimal_parts(flat[start : start + _PARSED])) is None:
+                return None
+            pieces.append(piece)
+        return cls(*(np.concatenate(part).reshape(cells.shape) for part in zip(*pieces, strict=True)))
+
+    def is_spelled_symmetrically(self) -> bool:
+        return all(np.array_equal(part, part.T) for part in (self.signs, self.sizes, self.powers))
+
+    def times_ten_to(self, places: Whole) -> Any:
+        """The signed digits as Python integers, moved left by `places`."""
+        return self.sizes.astype(object) * self.signs * powers_of_ten(places)
 
     @cached_property
     def numerators(self) -> Any:  # type: ignore[override]
-        return self.mantissas.astype(object) * powers_of_ten(np.maximum(self.powers, 0))
+        return self.times_ten_to(np.maximum(self.powers, 0))
 
     @cached_property
     def denominators(self) -> Any:  # type: ignore[override]
@@ -137,26 +161,35 @@ class Decimals(Rational):
 
     def by_columns(self) -> tuple[Whole, list[int]]:
         places, denominators = self._aligned
-        return self.mantissas.astype(object) * powers_of_ten(places), denominators
+        return self.times_ten_to(places), denominators
 
     def by_columns_as_floats(self) -> tuple[Floats, list[int]] | None:
         """The same, if floats hold the numerators exactly."""
         places, denominators = self._aligned
-        if self.mantissas.dtype == object or places.max() > 15:
+        if self.sizes.dtype == object or places.max() > 15:
             return None
-        numerators = self.mantissas * (10 ** np.arange(16)).astype(float)[places]
-        return (numerators, denominators) if np.abs(numerators).max() < 2**53 else None
+        numerators = self.sizes * (10 ** np.arange(16)).astype(float)[places]
+        return (numerators * self.signs, denominators) if numerators.max() < 2**53 else None
+
+    def floats(self) -> tuple[Floats, int, float]:
+        """Short decimals are quotients of two exact floats, which round once."""
+        if self.sizes.max() > 2**53 or self.powers.max() > 0 or self.powers.min() < -22:
+            return super().floats()
+        tens = powers_of_ten(np.arange(23)).astype(float)
+        floats, exponent = rounding.normalised(self.sizes.astype(float) * self.signs / tens[-self.powers])
+        return floats, exponent, rounding.U * rounding.frobenius(floats) * rounding.UP if floats.any() else 0.0
 
     def pieces(self, step: int) -> tuple[Iterator[Fixed], list[int]]:
         places, denominators = self._aligned
-        if self.mantissas.dtype == object or places.max() > 100:
+        if self.sizes.dtype == object or places.max() > 100:
             return super().pieces(step)
         tens = Limbs.of(powers_of_ten(np.arange(places.max() + 1)), 0)
-        cuts = (slice(start, start + step) for start in range(0, len(places), step))
-        return (
-            Limbs(self.mantissas[None, cut], 0, 2**62) * Limbs(tens.digits[:, places[cut]], 0, tens.bound)
-            for cut in cuts
-        ), denominators
+
+        def piece(cut: slice) -> Limbs:
+            halves = np.array(np.divmod(self.sizes[cut], 1 << BITS)[::-1], np.int64) * self.signs[cut]
+            return Limbs(halves, 0, 1 << (64 - BITS)) * Limbs(tens.digits[:, places[cut]], 0, tens.bound)
+
+        return (piece(slice(start, start + step)) for start in range(0, len(places), step)), denominators
 
 
 def powers_of_ten(places: Whole) -> Any:
@@ -184,7 +217,7 @@ class Enclosed(Source):
                     exponent = _size([entry.mid() for entry in entries]) - bits
                     if _size([entry.rad() for entry in entries]) < exponent:
                         if abs(exponent) > _MAX_EXPONENT:
-                            raise InputError("the size of the largest entry is past the limit")
+                            raise InputError(f"the size of the largest entry is past the limit of 2**±{_MAX_EXPONENT}")
                         pairs = (entry.mid().man_exp() for entry in entries)
                         halves = [shifted(int(digits), int(power) - exponent + 1) for digits, power in pairs]
                         return (np.array(halves, dtype=object).reshape(self.shape) + 1) >> 1, exponent

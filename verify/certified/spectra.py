@@ -1,9 +1,11 @@
 """What the certified functions return."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from verify.datafiles import as_fraction
 from verify.evidence import InputError
 
 RIGHT_ANGLE = 1.5708
+_MAX_EXPONENT = 2**17
 
 #: float64, or mpmath numbers in an array of objects when digits were asked for.
 Array = NDArray[Any]
@@ -90,7 +93,8 @@ class Spectrum:
 
         `angle(0, r)` is that of the leading r. A cut through a cluster is refused, as no such subspace need exist.
         """
-        inside = [cluster for cluster in self.clusters if start <= cluster.start and cluster.stop <= stop]
+        first = bisect_left(self.clusters, start, key=attrgetter("start"))
+        inside = self.clusters[first : bisect_right(self.clusters, stop, key=attrgetter("stop"))]
         if not inside or (inside[0].start, inside[-1].stop) != (start, stop):
             raise InputError(f"{start}:{stop} is not a run of whole clusters of the {len(self.values)} values")
         bound = self.separation.angle(start, stop)
@@ -99,7 +103,7 @@ class Spectrum:
     def cluster(self, index: int) -> Cluster:
         """The cluster that holds one value."""
         position = range(len(self.values))[index]
-        return next(cluster for cluster in self.clusters if position < cluster.stop)
+        return self.clusters[bisect_right(self.clusters, position, key=attrgetter("stop"))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +156,8 @@ def exact(number: Any) -> Fraction:
     negative, mantissa, exponent, size = number._mpf_
     if size < 0:
         raise ValueError(f"{number} is not a finite number")
-    if abs(exponent) > 2**17:
-        raise ValueError("the exponent is past the limit")
+    if abs(exponent) > _MAX_EXPONENT:
+        raise ValueError(f"the exponent is past the limit of 2**±{_MAX_EXPONENT}")
     return dyadic(-int(mantissa) if negative else int(mantissa), exponent)
 
 

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from operator import add
 from typing import Any
 
+from verify.certified import limits
 from verify.certified.gram import BLOCK_ROWS, Moments, moments_of
 from verify.certified.inputs import Given, given
 from verify.certified.sources import Source, joined
@@ -32,11 +33,21 @@ def moments(X: Any, *, progress: Progress | None = None) -> Moments:
     `X` is anything that `eigh` takes, an iterator of such chunks of rows, or a Dask array or frame. Memory does not
     grow with the rows, and the result does not depend on how they are cut. `progress(done, total)` hears of each step.
     """
-    return dask_moments([X])[0] if is_dask(X) else total(blocks([X], progress))
+    return moments_for(X, None, progress)
 
 
-def total(parts: Iterable[Block]) -> Moments:
-    return reduce(add, (moments_of(block.rows, block.names) for block in parts))
+def moments_for(X: Any, digits: int | None, progress: Progress | None = None) -> Moments:
+    return dask_moments([X])[0] if is_dask(X) else total(blocks([X], progress), digits)
+
+
+def total(parts: Iterable[Block], digits: int | None) -> Moments:
+    """Too many variables for the `digits` that will be asked of the moments are refused at the first block."""
+
+    def checked(block: Block) -> Moments:
+        limits.check_variables(block.rows.shape[1], digits)
+        return moments_of(block.rows, block.names)
+
+    return reduce(add, map(checked, parts))
 
 
 def blocks(data: Sequence[Any], progress: Progress | None = None, first_row: int = 0) -> Iterator[Block]:
@@ -100,7 +111,7 @@ def dask_moments(data: Sequence[Any]) -> tuple[Moments, tuple[int, ...]]:
         if len({part.shape[0] for part in data}) > 1:
             raise InputError(f"X and Y must have the same rows, but have {data[0].shape[0]} and {data[1].shape[0]}")
         pieces = [part.rechunk((data[0].chunks[0], -1)).to_delayed().ravel() for part in data]
-        starts = [sum(data[0].chunks[0][:index]) for index in range(len(pieces[0]))]
+        starts = list(accumulate(data[0].chunks[0][:-1], initial=0))
     elif all(hasattr(part, "partitions") and not hasattr(part, "rechunk") for part in data):
         pieces, starts = [part.to_delayed() for part in data], []
         if len({len(parts) for parts in pieces}) > 1:
@@ -118,7 +129,7 @@ def dask_moments(data: Sequence[Any]) -> tuple[Moments, tuple[int, ...]]:
 def _of_partition(first_row: int, *parts: Any) -> tuple[Moments, tuple[int, ...]] | None:
     if not any(map(len, parts)):
         return None
-    return _merged(*((moments_of(block.rows, block.names), block.widths) for block in blocks(parts, None, first_row)))
+    return _merged(*((total([block], None), block.widths) for block in blocks(parts, None, first_row)))
 
 
 def _merged(*parts: tuple[Moments, tuple[int, ...]] | None) -> tuple[Moments, tuple[int, ...]] | None:

@@ -20,7 +20,7 @@ _ZERO = Fraction(0)
 _FLOAT_DIGITS = 17
 # What the report shows; JSON has every value, and vectors up to a number of entries.
 _SHOWN_VALUES, _SHOWN_VECTORS, _SHOWN_ROWS, _SHOWN_DECIMALS = 60, 6, 40, 8
-_JSON_ENTRIES = 10_000
+JSON_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def of_spectrum(found: Spectrum, names: Sequence[str] | None, digits: int | None
     with ctx.workprec(working_bits(found)):
         for side in sides(found):
             table = _Entries(found, side)
-            vectors[side.name] = table.texts(min(count, _JSON_ENTRIES // len(side.vectors)), most)
+            vectors[side.name] = table.texts(min(count, JSON_ENTRIES // len(side.vectors)), most)
             blocks += table.blocks(names)
     identified = sum(cluster.identified for cluster in found.clusters)
     detail = f"{count} {_noun(found)}{'s' if count > 1 else ''} enclosed, {identified} with an identified direction"

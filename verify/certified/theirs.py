@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.certified.sources import powers_of_ten
+from verify.certified.sources import Decimals, powers_of_ten
 from verify.certified.spectra import Array, Cca, Pca, Spectrum, Svd, exact
-from verify.datafiles import last_unit, many_decimal_parts, read_data
+from verify.datafiles import last_unit, read_data
 from verify.datafiles.reading import reading
 from verify.evidence import InputError
 
@@ -30,7 +30,7 @@ _VECTORS = {
 }
 _POSITIONS = ("pc", "component", "dim", "dimension", "index", "number", "rank", "i", "k")
 MAX_ENTRIES = 1_000_000
-_MAX_BYTES = 2**28
+MAX_BYTES = 2**26
 _FULL_PRECISION = 10**14
 _MOST_PLACES = 400
 
@@ -94,15 +94,20 @@ def _from_file(path: Path) -> Mapping[Any, Any]:
             return {"values": table.ravel()}
         return {"values": table[:, 0], "components": table[:, 1:]}
     with reading(path):
-        if path.stat().st_size > _MAX_BYTES:
-            raise InputError(f"{path} is past the limit of {_MAX_BYTES >> 20} MB")
         if path.suffix.lower() == ".npz":
             with np.load(path) as archive:
+                _check_bytes(path, sum(member.file_size for member in archive.zip.infolist()))
                 return dict(archive)
+        _check_bytes(path, path.stat().st_size)
         try:
             return _by_name_in_json(json.loads(path.read_text(encoding="utf-8-sig"), parse_float=str, parse_int=str))
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON: {error}") from None
+
+
+def _check_bytes(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path} holds {size:,} bytes, which is past the limit of {MAX_BYTES >> 20} MB")
 
 
 def _by_name_in_json(content: Any) -> Mapping[Any, Any]:
@@ -138,14 +143,11 @@ def _numbers(key: str, given: Any, dimensions: int) -> Numbers:
 
 def _as_integers(key: str, cells: Array) -> Numbers | None:
     """Decimal text in halves of its finest unit, which spares a fraction for each entry."""
-    flat = cells.ravel().tolist()
-    parts = many_decimal_parts(flat) if set(map(type, flat)) == {str} else None
-    if parts is None or abs(parts[1]).max() > _MOST_PLACES:
+    decimals = Decimals.of(cells)
+    if decimals is None or abs(decimals.powers).max() > _MOST_PLACES:
         return None
-    mantissas, powers = (part.reshape(cells.shape) for part in parts)
-    lowest = min(int(powers.min()), 0)
-    units = 2 * powers_of_ten(powers - lowest)
-    numbers = mantissas.astype(object) * units
+    lowest = min(int(decimals.powers.min()), 0)
+    numbers, units = (2 * scale(decimals.powers - lowest) for scale in (decimals.times_ten_to, powers_of_ten))
     return Numbers(key, numbers, _true_units(numbers, units, 2 * 10**-lowest) // 2)
 
 

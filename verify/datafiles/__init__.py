@@ -7,16 +7,14 @@ marked and never dropped; the caller chooses between `Data.require_complete` and
 from verify.datafiles.data import Data, choose_columns
 from verify.datafiles.matrices import read_matrix
 from verify.datafiles.reading import Progress, read_chunks, read_data
-from verify.datafiles.spelling import as_fraction, decimal_parts, last_unit, many_decimal_parts
+from verify.datafiles.spelling import as_fraction, last_unit
 
 __all__ = [
     "Data",
     "Progress",
     "as_fraction",
     "choose_columns",
-    "decimal_parts",
     "last_unit",
-    "many_decimal_parts",
     "read_chunks",
     "read_data",
     "read_matrix",

@@ -1,5 +1,6 @@
 """A table of numbers as it was read."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -13,8 +14,8 @@ from verify.evidence import InputError
 
 #: A chunk holds about this many cells, so that memory does not grow with the rows.
 CHUNK_CELLS = 2**19
-#: The most cells that are held at once. Reading in chunks has no limit.
-MAX_CELLS = 50_000_000
+#: The most cells that are held at once: as machine numbers, and as text or Python numbers, which are far larger.
+MAX_CELLS, MAX_OBJECTS = 50_000_000, 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class Data:
     title: tuple[str, ...] = ()
     #: Whether this is a matrix of which only one triangle was given.
     mirrored: bool = False
+    #: Whether every cell is known to be plain decimal text, which spares a second check.
+    plain: bool = False
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,6 +67,8 @@ class Data:
 
     def complete_rows(self) -> tuple["Data", int]:
         """The rows with no missing cell, and how many others there were."""
+        if not self.missing.any():
+            return self, 0
         kept = np.flatnonzero(~self.missing.any(axis=1)).tolist()
         texts = {name: [words[row] for row in kept] for name, words in self.texts.items()}
         rest = replace(self, cells=self.cells[kept], missing=self.missing[kept], lines=self.lines[kept], texts=texts)
@@ -101,11 +106,13 @@ def place(source: str, line: int, column: str) -> str:
 
 def choose_columns(columns: Sequence[str], wanted: Sequence[str], source: str = "the data") -> list[int]:
     """The positions of the wanted names. Case and outer spaces are ignored unless only they tell two names apart."""
-    chosen: list[int] = []
+    folded = defaultdict(list)
+    for index, column in enumerate(columns):
+        folded[column.strip().casefold()].append(index)
+    chosen: dict[int, str] = {}
     for name in wanted:
-        found = [index for index, column in enumerate(columns) if column == name] or [
-            index for index, column in enumerate(columns) if column.strip().casefold() == name.strip().casefold()
-        ]
+        alike = folded[name.strip().casefold()]
+        found = [index for index in alike if columns[index] == name] or alike
         if not found:
             listed = ", ".join(columns[:30]) + (", ..." if len(columns) > 30 else "")
             raise InputError(f"{source} has no column {name!r}; its columns are {listed}")
@@ -113,8 +120,8 @@ def choose_columns(columns: Sequence[str], wanted: Sequence[str], source: str = 
             raise InputError(f"{source} has {len(found)} columns named {name!r}")
         if found[0] in chosen:
             raise InputError(f"column {name!r} is chosen twice")
-        chosen.append(found[0])
-    return chosen
+        chosen[found[0]] = name
+    return list(chosen)
 
 
 def gathered(stream: Iterable[Data]) -> Data:
@@ -123,8 +130,8 @@ def gathered(stream: Iterable[Data]) -> Data:
     for chunk in stream:
         chunks.append(chunk)
         size += chunk.cells.size
-        if size > MAX_CELLS:
-            raise InputError(f"{chunk.source} has more than {MAX_CELLS:,} numbers, which is past the limit")
+        if size > (most := MAX_OBJECTS if chunk.cells.dtype == object else MAX_CELLS):
+            raise InputError(f"{chunk.source} is past the limit of {most:,} numbers for a table that is held whole")
     first = chunks[0]
     if len(chunks) == 1:
         return first
@@ -132,8 +139,9 @@ def gathered(stream: Iterable[Data]) -> Data:
     common = first.cells.dtype if all(chunk.cells.dtype == first.cells.dtype for chunk in chunks) else object
     return replace(
         first,
-        cells=np.concatenate([chunk.cells.astype(common) for chunk in chunks]),
+        cells=np.concatenate([chunk.cells.astype(common, copy=False) for chunk in chunks]),
         missing=np.concatenate([chunk.missing for chunk in chunks]),
+        plain=all(chunk.plain for chunk in chunks),
         lines=np.concatenate([chunk.lines for chunk in chunks]),
         texts={
             name: [word for chunk in chunks for word in chunk.texts.get(name, [""] * len(chunk.cells))]

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from verify.datafiles.data import place
 from verify.datafiles.sheets import Row
-from verify.datafiles.spelling import all_plain, is_quantity, is_word, not_a_number
+from verify.datafiles.spelling import is_quantity, is_word, not_a_number, plain_cells
 from verify.evidence import InputError
 
 _SHEET_ERROR = re.compile(r"#(N/[AV]|[A-Z/0]+[!?]|#+)")
@@ -44,9 +44,10 @@ class _Body:
         self.width = max(lengths, key=lambda length: (lengths[length], length)) if separator else max(lengths)
         self.rows = [self._padded(cells) for cells in rows if len(cells) == self.width or not separator]
         columns = map(list, zip(*self.rows, strict=True))
-        counts = [len(column) if all_plain(column) else sum(map(is_quantity, column)) for column in columns]
+        counts = [len(column) if plain_cells(column) else sum(map(is_quantity, column)) for column in columns]
+        usual = min(len(self.rows), max(counts))
         #: The columns that hold numbers.
-        self.spots = [index for index, count in enumerate(counts) if 2 * count >= min(len(self.rows), max(counts))]
+        self.spots = [index for index, count in enumerate(counts) if 2 * count >= usual]
 
     def _padded(self, cells: list[str]) -> list[str]:
         return cells + [""] * (self.width - len(cells))

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from verify.datafiles.data import CHUNK_CELLS, Data, choose_columns, place
 from verify.datafiles.heads import Head, find_head, is_comment
-from verify.datafiles.sheets import Row, Sheet
+from verify.datafiles.sheets import Row, Run, Sheet, rows_of
 from verify.datafiles.spelling import (
-    all_plain,
     decimal_mark,
     is_fraction,
     is_missing,
@@ -18,6 +18,7 @@ from verify.datafiles.spelling import (
     is_word,
     not_a_number,
     plain,
+    plain_cells,
 )
 from verify.evidence import InputError
 
@@ -29,11 +30,16 @@ _SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average):?")
 def sheet_chunks(
     sheet: Sheet, source: str, wanted: Sequence[str] | None, header: bool | None, decimal: str | None
 ) -> Iterator[Data]:
-    sample = list(islice(sheet.rows, _SAMPLE_ROWS))
-    head = find_head(sample, source, header, sheet.separator)
+    sample: list[Row] = []
+    for run in sheet.runs:
+        sample += rows_of(run)
+        if len(sample) >= _SAMPLE_ROWS:
+            break
+    head = find_head(sample[:_SAMPLE_ROWS], source, header, sheet.separator)
     names = head.names or [""] * head.width
     shown = [name or str(position) for position, name in enumerate(names, 1)]
-    below = chain(sample[len(head.title) + (head.names is not None) :], sheet.rows)
+    del sample[: len(head.title) + (head.names is not None)]
+    below = chain(((line, 1, cells) for line, cells in sample), sheet.runs)
     numbers: list[int] = []
     labels: list[int] = []
     for lines, table in _tables(below, head.width, sheet.separator, source):
@@ -41,7 +47,7 @@ def sheet_chunks(
             numbers, labels = _sort_columns(table, head)
             if wanted is not None:
                 numbers = choose_columns(shown, wanted, source)
-                labels = [index for index in labels if index not in numbers]
+                labels = sorted({*labels} - {*numbers})
             else:
                 _refuse_fractions_alone(table, lines, shown, numbers, source)
             if not numbers:
@@ -62,18 +68,22 @@ def sheet_chunks(
         raise InputError(f"{source} has no rows of numbers")
 
 
-def _tables(rows: Iterator[Row], width: int, separator: str, source: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _tables(runs: Iterator[Run], width: int, separator: str, source: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Line numbers and cells, a chunk at a time. Keeping a list for each row would busy the garbage collector."""
     lines: list[int] = []
     flat: list[str] = []
-    for line, cells in rows:
+    for run in runs:
+        first, count, cells = run
         if is_comment(cells):
             continue
-        if len(flat) + width > CHUNK_CELLS and lines:
+        if len(flat) + count * width > CHUNK_CELLS and lines:
             yield np.array(lines), np.fromiter(flat, object, len(flat)).reshape(-1, width)
             lines, flat = [], []
-        lines.append(line)
-        flat += cells if len(cells) == width else _fitted(line, cells, width, separator, source)
+        lines += range(first, first + count)
+        if len(cells) == count * width:
+            flat += cells
+        else:
+            flat += chain.from_iterable(_fitted(*row, width, separator, source) for row in rows_of(run))
     if lines:
         yield np.array(lines), np.fromiter(flat, object, len(flat)).reshape(-1, width)
 
@@ -88,6 +98,8 @@ def _refuse_fractions_alone(
     table: np.ndarray, lines: np.ndarray, names: list[str], numbers: list[int], source: str
 ) -> None:
     """A column of nothing but fractions may be one of dates, unless whole numbers and fractions mix elsewhere."""
+    if "/" not in "".join(table[0]):
+        return
     kinds = {index: {"/" in cell for cell in table[:_SAMPLE_ROWS, index] if not is_missing(cell)} for index in numbers}
     alone = [index for index in numbers if kinds[index] == {True} and is_fraction(table[0, index])]
     if alone and {True, False} not in kinds.values():
@@ -99,11 +111,11 @@ def _refuse_fractions_alone(
 
 def _respelled(chunk: Data, mark: str) -> Data:
     """Rewrite the text cells in place as plain decimals, and mark the missing ones."""
-    if mark == "." and all_plain(chunk.cells.ravel().tolist()):
-        return chunk
+    if cells := plain_cells(chunk.cells.ravel().tolist(), mark):
+        respelled = chunk.cells if mark == "." else np.fromiter(cells, object, len(cells)).reshape(chunk.shape)
+        return replace(chunk, cells=respelled, plain=True)
     for column, cells in enumerate(chunk.cells.T.tolist()):
-        quick = cells if mark == "." else [cell.replace(".", "?").replace(",", ".") for cell in cells]
-        if all_plain(quick):
+        if quick := plain_cells(cells, mark):
             chunk.cells[:, column] = quick
             continue
         for row, cell in enumerate(cells):

@@ -11,11 +11,13 @@ import numpy as np
 from verify.datafiles.data import Data, place
 from verify.datafiles.heads import counts_up
 from verify.datafiles.reading import is_sheet, open_sheet, read_data, reading, stated_mark
-from verify.datafiles.sheets import Row
-from verify.datafiles.spelling import all_plain, decimal_mark, is_fraction, is_missing, is_word, not_a_number, plain
+from verify.datafiles.sheets import Row, rows_of
+from verify.datafiles.spelling import decimal_mark, is_fraction, is_missing, is_word, not_a_number, plain, plain_cells
 from verify.evidence import InputError
 
-MAX_ORDER = 5000
+MAX_ORDER = 3000
+# Room for titles and labels.
+_MARGIN = 100
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,9 @@ def read_matrix(source: Any, *, decimal: str | None = None, sheet: str | None = 
     with reading(path):
         opened = open_sheet(path, decimal, sheet)
         rows: list[Row] = []
-        for numbered_row in opened.rows:
-            rows.append(numbered_row)
-            if max(len(rows), len(numbered_row[1])) > MAX_ORDER + 100:
-                raise InputError(f"{path} has more than {MAX_ORDER} rows or columns, which is past the limit")
+        for run in opened.runs:
+            rows += rows_of(run)
+            _check_order(max(len(rows), len(rows[-1][1])) - _MARGIN, path)
     if not rows:
         raise InputError(f"{path} is empty")
     # pandas and R number the rows and the columns, and leave the corner empty.
@@ -58,22 +59,30 @@ def read_matrix(source: Any, *, decimal: str | None = None, sheet: str | None = 
             for row, line in zip(rows, lines, strict=True)
         ]
     lengths = _lengths(lines, str(path))
-    size = len(lengths)
+    _check_order(size := len(lengths), path)
     above, body = rows[:-size], lines[-size:]
     if lengths[0] > lengths[-1] and opened.separator != " " and not rows[-1][1][-1]:
         raise InputError(f"{path}, row {rows[-1][0]}: this may be a triangle or a square with missing values")
     header = _header(above, body, str(path))
     names = header or [line.label or str(position) for position, line in enumerate(body, 1)]
     mark = decimal or decimal_mark((cell for line in body for cell in line.entries), opened.separator != ";", str(path))
-    cells = np.full((size, size), None, dtype=object)
+    cells, absent, decimals = np.full((size, size), None, dtype=object), np.ones((size, size), bool), True
     for row, (line, length) in enumerate(zip(body, lengths, strict=True)):
         start = size - length if lengths[0] > lengths[-1] else 0
-        cells[row, start : start + length] = _numbers(line, names[start:], mark or ".", str(path))
+        quick = plain_cells(line.entries, mark or ".")
+        cells[row, start : start + length] = quick or _numbers(line, names[start:], mark or ".", str(path))
+        absent[row, start : start + length] = False
+        decimals &= bool(quick)
     texts = {"label": [line.label for line in body]} if all(line.label for line in body) else {}
     title = tuple(" ".join(filter(None, words)) for _, words in (above[:-1] if header else above))
     numbers = np.array([line.number for line in body])
-    absent = np.equal(cells, np.array(None))
-    return _mirrored(Data(str(path), tuple(names), cells, absent, numbers, texts, bool(header or texts), title))
+    named = bool(header or texts)
+    return _mirrored(Data(str(path), tuple(names), cells, absent, numbers, texts, named, title, plain=decimals))
+
+
+def _check_order(size: int, path: Path) -> None:
+    if size > MAX_ORDER:
+        raise InputError(f"{path} is past the limit of {MAX_ORDER:,} rows and columns for a matrix in text")
 
 
 def _line(row: Row, numbered: bool, most_labels: int | None = None) -> _Line:
@@ -141,8 +150,6 @@ def _header(above: list[Row], body: list[_Line], source: str) -> list[str] | Non
 
 
 def _numbers(line: _Line, names: list[str], mark: str, source: str) -> list[str]:
-    if mark == "." and all_plain(line.entries):
-        return line.entries
     numbers = []
     for name, cell in zip(names, line.entries, strict=False):
         number = cell if is_fraction(cell) else plain(cell, mark)

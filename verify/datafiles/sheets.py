@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain, repeat
 from pathlib import Path
 from types import ModuleType
 
@@ -14,22 +14,31 @@ from verify.evidence import InputError
 
 #: A line number and its cells.
 Row = tuple[int, list[str]]
+#: Rows of one length on successive lines: the number of the first, how many there are, and all their cells.
+Run = tuple[int, int, list[str]]
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = "\t;|, "
 _SAMPLE_LINES = 60
 _SAMPLE_WIDTH = 2000
-_MAX_LINE = 2**25
+MAX_LINE = 2**24
+_BATCH_CHARACTERS = 2**14
 
 
 @dataclass(frozen=True)
 class Sheet:
-    #: The rows that hold anything.
-    rows: Iterator[Row]
+    #: The rows that hold anything. A comment is always a run of its own.
+    runs: Iterator[Run]
     #: Empty for a workbook.
     separator: str
     #: How much has been read, and of how much.
     position: Callable[[], tuple[int, int | None]]
+
+
+def rows_of(run: Run) -> list[Row]:
+    line, count, cells = run
+    width = len(cells) // count
+    return [(line + row, cells[row * width : (row + 1) * width]) for row in range(count)]
 
 
 def optional(module: str, purpose: str) -> ModuleType:
@@ -43,46 +52,81 @@ def text_sheet(path: Path, decimal: str | None) -> Sheet:
     size = path.stat().st_size or None
     done = 0
 
-    def read_lines() -> Iterator[str]:
+    def read_batches() -> Iterator[list[str]]:
         nonlocal done
         with path.open(encoding="utf-8-sig") as file:
-            while line := file.readline(_MAX_LINE):
-                if len(line) == _MAX_LINE:
-                    raise InputError(f"{path} has a line of more than {_MAX_LINE} characters, which is past the limit")
-                if "\0" in line:
-                    raise UnicodeError
-                done += len(line)
-                yield line
+            while text := file.read(_BATCH_CHARACTERS) + file.readline(MAX_LINE):
+                lines = text.removesuffix("\n").split("\n")
+                if len(lines[-1]) > MAX_LINE:
+                    raise InputError(f"{path} has a line past the limit of {MAX_LINE:,} characters")
+                done += len(text)
+                yield lines
 
-    lines = read_lines()
-    sample = list(islice(lines, _SAMPLE_LINES))
-    separator = _separator([line.strip()[:_SAMPLE_WIDTH] for line in sample if line.strip()], decimal, path)
-    return Sheet(_rows(chain(sample, lines), separator, path), separator, lambda: (done, size))
+    batches, sample = read_batches(), []
+    for lines in batches:
+        sample += lines
+        if len(sample) >= _SAMPLE_LINES or done > MAX_LINE:
+            break
+    starts = [line.strip()[:_SAMPLE_WIDTH] for line in sample[:_SAMPLE_LINES] if line.strip()]
+    separator = _separator(starts, decimal, path)
+    return Sheet(_runs(chain([sample], batches), separator, path), separator, lambda: (done, size))
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[Row]:
-    reader = _split(lines, separator)
+def _runs(batches: Iterator[list[str]], separator: str, path: Path) -> Iterator[Run]:
     start = 1
+    for lines in batches:
+        if cells := _grid(lines, separator):
+            yield start, len(lines), cells
+        else:
+            yield from _one_by_one(start, lines, batches, separator, path)
+        start += len(lines)
+
+
+def _grid(lines: list[str], separator: str) -> list[str] | None:
+    """The cells, if each line is one row, all of one length, and none may be empty or a comment."""
+    if '"' not in "".join(lines):
+        rows = list(map(str.split, lines, repeat(None if separator == " " else separator)))
+    else:
+        try:
+            rows = list(_split(lines, separator, strict=True))
+        except csv.Error:
+            return None
+    if len(rows) != len(lines) or len(set(map(len, rows))) != 1 or not rows[0]:
+        return None
+    cells = list(map(str.strip, chain.from_iterable(rows)))
+    leading = cells[:: len(rows[0])]
+    return cells if all(leading) and "#" not in "".join(leading) else None
+
+
+def _one_by_one(first: int, lines: list[str], more: Iterator[list[str]], separator: str, path: Path) -> Iterator[Run]:
+    """A quoted cell may run on past `lines`, which then grow by the next batch."""
+
+    def feed() -> Iterator[str]:
+        for count, line in enumerate(lines, 1):
+            yield line + "\n"
+            if count == len(lines) and taken < count:
+                lines.extend(next(more, []))
+
+    reader, taken = _split(feed(), separator), 0
     try:
         for cells in reader:
-            end = reader.line_num  # type: ignore[attr-defined]
+            start, taken = first + taken, reader.line_num  # type: ignore[attr-defined]
             cells = list(map(str.strip, cells))
             # An open quote swallows the rows below it, and would lose them silently.
-            if end > start and any(
+            if first + taken > start + 1 and any(
                 _looks_like_a_row(line, separator) for cell in cells for line in cell.split("\n")[1:]
             ):
                 raise InputError(f"{path}, row {start}: a quotation mark is not closed on its line")
             if any(cells):
-                yield start, cells
-            start = end + 1
+                yield start, 1, cells
     except csv.Error as error:
-        raise InputError(f"{path}, row {start}: {error}; is a quotation mark left open?") from None
+        raise InputError(f"{path}, row {first + taken}: {error}; is a quotation mark left open?") from None
 
 
 def _looks_like_a_row(line: str, separator: str) -> bool:
@@ -116,7 +160,7 @@ def workbook_sheet(path: Path, name: str | None) -> Sheet:
     openpyxl = optional("openpyxl", "reading Excel")
     done, total = 0, None
 
-    def rows() -> Iterator[Row]:
+    def runs() -> Iterator[Run]:
         nonlocal done, total
         book = openpyxl.load_workbook(path, read_only=True, data_only=True)
         try:
@@ -131,11 +175,11 @@ def workbook_sheet(path: Path, name: str | None) -> Sheet:
                 for done, values in enumerate(page.values, 1):
                     cells = list(map(_written, values))
                     if any(cells):
-                        yield done, cells
+                        yield done, 1, cells
         finally:
             book.close()
 
-    return Sheet(rows(), "", lambda: (done, total))
+    return Sheet(runs(), "", lambda: (done, total))
 
 
 def _written(value: object) -> str:

@@ -46,10 +46,14 @@ def plain(cell: str, mark: str) -> str | None:
     return text if _PLAIN_NUMBER.fullmatch(text) else None
 
 
-def all_plain(cells: list[str]) -> bool:
-    """Whether every cell is already plain decimal text. One match for a whole column is the reader's fast path."""
+def plain_cells(cells: list[str], mark: str = ".") -> list[str] | None:
+    """`plain` of many cells in one match, which is the reader's fast path; None if any needs more than a new mark."""
     lines = "\n".join(cells) + "\n"
-    return lines.count("\n") == len(cells) and bool(_PLAIN_LINES.fullmatch(lines))
+    if mark != ".":
+        lines = lines.replace(".", "?").replace(mark, ".")
+    if not _PLAIN_LINES.fullmatch(lines) or lines.count("\n") != len(cells):
+        return None
+    return cells if mark == "." else lines.split()
 
 
 def is_number(cell: str) -> bool:
@@ -117,41 +121,46 @@ def decimal_parts(text: str) -> tuple[int, int]:
     return int(whole + decimals), int(power or 0) - len(decimals)
 
 
-def many_decimal_parts(cells: list[str]) -> tuple[NDArray[Any], NDArray[np.int64]] | None:
-    """`decimal_parts` of many cells at once, the first array of 64-bit or else Python integers. None if any is odd."""
-    if not all_plain(cells):
-        return None
+def many_decimal_parts(cells: list[str]) -> tuple[NDArray[np.int64], NDArray[Any], NDArray[np.int64]] | None:
+    """`decimal_parts` of cells that `plain_cells` has passed: signs, sizes (64-bit or Python integers) and powers.
+
+    None if any cell may be past a limit.
+    """
+    text = ("\n".join(cells) + "\n").encode()
     # Digits and exponents become separate whole numbers, each ended by a newline or an "e".
-    text = "\n".join(cells).lower() + "\n"
-    codes = np.frombuffer(text.encode(), np.uint8)
-    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("e")))
+    codes = np.frombuffer(text, np.uint8)
+    ends = np.flatnonzero((codes == ord("\n")) | (codes > ord("9")))
     lengths = np.diff(ends, prepend=-1) - 1
-    if lengths.max() >= MAX_LENGTH:
+    if lengths.max() > MAX_LENGTH // 2 - 1:
         return None
     powers, points = np.zeros(len(ends), np.int64), np.flatnonzero(codes == ord("."))
-    owners = np.arange(len(ends)) if len(points) == len(ends) else np.searchsorted(ends, points)
+    owners = slice(None) if len(points) == len(ends) else np.searchsorted(ends, points)
     powers[owners] = points + 1 - ends[owners]
-    whole = text.replace(".", "").replace("e", "\n")
-    if lengths.max() <= 18 or _fit_64_bits(codes, ends, lengths):
-        numbers = np.fromstring(whole, np.int64, sep="\n")
-    else:
-        numbers = np.array(list(map(int, whole.split())), dtype=object)
-    before = np.flatnonzero(codes[ends] == ord("e"))
-    if (abs(numbers[before + 1]) > MAX_EXPONENT).any():
+    leading = codes[ends - lengths]
+    signs = np.where(leading == ord("-"), -1, 1)
+    digits = lengths - (leading < ord("."))
+    digits[owners] -= 1
+    sizes = _whole_numbers(text.translate(bytes.maketrans(b"eE", b"\n\n"), b"+-."), digits)
+    if len(ends) == len(cells):
+        return signs, sizes, powers
+    exponents = np.flatnonzero(codes[ends] > ord("9")) + 1
+    if sizes[exponents].max() > MAX_EXPONENT:
         return None
-    powers[before] += numbers[before + 1].astype(np.int64)
-    return np.delete(numbers, before + 1), np.delete(powers, before + 1)
+    powers[exponents - 1] += signs[exponents] * sizes[exponents].astype(np.int64)
+    return np.delete(signs, exponents), np.delete(sizes, exponents), np.delete(powers, exponents)
 
 
-def _fit_64_bits(codes: NDArray[np.uint8], ends: NDArray[np.intp], lengths: NDArray[np.intp]) -> bool:
-    """Whether no number has more than 18 digits after its sign and leading zeros."""
-    starts = ends - lengths
-    for _ in range(8):
-        long = ends - starts > 18
-        starts, ends = starts[long], ends[long]
-        starts += codes[starts] <= ord("0")
-    digits = ends - starts - (codes[starts[:, None] + np.arange(17)] == ord(".")).any(axis=1)
-    return bool((digits <= 18).all())
+def _whole_numbers(lines: bytes, digits: NDArray[np.intp]) -> NDArray[Any]:
+    """Lines of that many digits. 64 bits hold any 19, and more where the first are zeros."""
+    long = np.flatnonzero(digits > 19)
+    starts = (np.cumsum(digits + 1) - digits - 1)[long] if len(long) else long
+    codes = np.frombuffer(lines, np.uint8)
+    for excess in range(int(digits.max()) - 19):
+        kept = digits[long] - 19 > excess
+        long, starts = long[kept], starts[kept]
+        if (codes[starts + excess] != ord("0")).any():
+            return np.array(list(map(int, lines.split())), dtype=object)
+    return np.fromstring(lines, np.uint64, sep="\n")
 
 
 def as_fraction(cell: Any) -> Fraction:

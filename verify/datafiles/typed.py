@@ -55,10 +55,15 @@ def _from_columns(
 ) -> Data:
     texts = texts or {}
     chosen = None if wanted is None else choose_columns(names, wanted, source)
-    numbers = []
+    numbers, kept_as_numbers = [], set(chosen or ())
     for index, column in enumerate(columns):
         words = ["" if cell is None else str(cell).strip() for cell in column] if column.dtype == object else []
-        if index not in (chosen or ()) and words and not any(map(_is_value, column)) and holds_labels(words, not index):
+        if (
+            index not in kept_as_numbers
+            and words
+            and not any(map(_is_value, column))
+            and holds_labels(words, not index)
+        ):
             texts[names[index]] = words
         else:
             numbers.append(index)
