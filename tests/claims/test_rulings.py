@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import pytest
+from sympy import Symbol, sqrt
 
 from verify import Verdict
 from verify.arithmetic.inputs import exact_matrix
+from verify.claims.binding import bound, exact_inputs
 from verify.claims.cases import Case, Status
 from verify.claims.tally import Tally
 from verify.claims.values import explanation
@@ -43,6 +45,15 @@ def at_two(text, owes=False):
         ("show rank([[O]]) == 1", FAILS, False),
         ("show is_psd([[1, O], [0, -1]])", FAILS, True),
         ("show is_psd([[1, O], [0, 1]])", HOLDS, False),
+        ("show is_psd(A)", FAILS, True),
+        ("show is_pd(A)", FAILS, True),
+        ("show is_symmetric(sqrt(x) * (A @ A.T))", HOLDS, True),
+        ("show is_symmetric(sqrt(O) * (A @ A.T))", HOLDS, False),
+        ("show is_symmetric(A @ A.T / (x - 2))", OUTSIDE, True),
+        ("show implies(x > 3, 1 / (x - 2) > 0)", HOLDS, True),
+        ("show is_diagonal([[1, O], [0, 1]])", HOLDS, False),
+        ("obtain Q, D from spectral(diag(1, sqrt(O))); show D[0, 0] > 0; show Q[0, 0] > 2", FAILS, False),
+        ("obtain Q, D from spectral(diag(2, sqrt(x)**2)); show Q[0, 0] > 2", FAILS, False),
         ("show sqrt(O) == 0; show x > 1; show x > 3", FAILS, False),
         ("assume O == 0; show x > 1; show x > 3", FAILS, False),
         ("obtain Q, D from spectral([[x, 0], [0, 1]]); show Q[0, 0] == 0", FAILS, True),
@@ -82,6 +93,78 @@ def test_a_wrong_guess_is_overturned():
     assert (case.screen(claim).status, case.screen(claim).certain) == (HOLDS, False)
     assert case.screen(claim, wary=True).refutes
     assert case.settle(claim).refutes
+
+
+def case_of(text, **values):
+    claim = parse_claim(text)
+    return claim, Case(bound(claim, exact_inputs(values)), claim)
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "status"),
+    [
+        ("let S: symmetric(n); show S[0, 0] > 1", {"S": [[0, 1], [0, 0]]}, OUTSIDE),
+        ("let S: symmetric(n); show S[0, 0] > 1", {"S": [[0, 1], [1, 0]]}, FAILS),
+        ("let S: matrix(m, n); show S[0, 0] > 1", {"S": [[0, 1], [0, 0]]}, FAILS),
+        ("let v: vector(n); let k: size; assume k < n; show v[k] > n / 2", {"v": [0, 1, 2], "k": 2}, HOLDS),
+        ("let v: vector(n); let k: size; assume k < n; show v[k] > n / 2", {"v": [0, 1, 2], "k": 3}, OUTSIDE),
+        ("obtain Q, D from spectral(eye(1)); show Q > 0", {"Q": -1}, FAILS),
+        ("obtain Q, D from spectral(eye(1)); show Q > 0", {"Q": -2}, OUTSIDE),
+        ("let x: real; show x * x >= 0", {"x": Symbol("a")}, HOLDS),
+        ("let x: real; show x >= 0", {"x": Symbol("a")}, Status.UNSURE),
+        ("let x: real; show 1 / x != 0", {"x": Symbol("a")}, Status.UNSURE),
+        ("let x: real; show x * x < 2", {"x": sqrt(2)}, FAILS),
+    ],
+)
+def test_given_values_are_held_to_their_kinds_and_parameters_cover_every_value(text, values, status):
+    claim, case = case_of(text, **values)
+    ruling = case.settle(claim)
+    assert ruling.status is status
+    assert status in (HOLDS, Status.UNSURE) or explanation(ruling)[0].endswith("is false")
+
+
+def test_the_choice_of_a_basis_reaches_the_claim():
+    claim = parse_claim("obtain Q, D from spectral(eye(1)); show Q > 0")
+    assert [Case({"choice of Q": exact_matrix(sign)}).settle(claim).status for sign in (1, -1)] == [HOLDS, FAILS]
+
+
+def test_balls_that_are_too_wide_are_refined_and_then_left_to_sympy():
+    claim, case = at_two("show sin(exp(400)) < 2 and sin(exp(400)) != 0.5")
+    assert case.screen(claim).status is HOLDS
+    claim, case = at_two("show sin(exp(2000)) != 0.5")
+    assert (case.screen(claim).status, case.settle(claim).status) == (Status.UNSURE, HOLDS)
+
+
+def test_sympy_out_of_time_is_unsure():
+    claim, case = at_two("show det(expm(ones(9, 9) + diag(1, 2, 3, 4, 5, 6, 7, 8, 9))) == exp(54)")
+    assert case.exactly(claim, seconds=0.01).status is Status.UNSURE
+
+
+def test_tallies_add_up_without_counting_an_input_twice():
+    def tally_of(*vectors):
+        tally = Tally()
+        for v in vectors:
+            claim, case = case_of("let v: vector(n); show sum(v) <= 8", v=v)
+            tally.add(claim, case.balls(), exactly=True)
+        return tally
+
+    total = Tally()
+    for part in (tally_of([1, 1], [1, 2, 3]), tally_of([1, 1], [1])), (tally_of([1, 1, 1, 1]),):
+        for each in part:
+            total.merge(each)
+    assert total.describe() == "held on 4 distinct inputs with n = 1 to 4; closest relative margin 0.25"
+    assert tally_of([1], [2]).exact == 2
+
+
+def test_without_variables_the_choices_of_a_basis_are_the_inputs():
+    claim, tally = parse_claim("obtain Q, D from spectral(eye(1)); show Q * Q == 1"), Tally()
+    assert [tally.add(claim, Case({"choice of Q": exact_matrix(c)}).balls()) for c in (1, 1, -1)] == [True, False, True]
+
+
+def test_sides_that_cannot_be_told_apart_leave_no_margin():
+    (claim, case), tally = at_two("show O + 1 <= 1"), Tally()
+    tally.add(claim, case.screen(claim).evaluation)
+    assert tally.margin == 0
 
 
 def test_only_distinct_nontrivial_inputs_count():
