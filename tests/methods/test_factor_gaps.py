@@ -38,6 +38,12 @@ def test_ties_and_rounding_errors_are_not_gaps(noise):
     assert onatski(np.linalg.eigvalsh(Q * values @ Q.T), 8).count == 2
 
 
+def test_rounding_of_a_few_p_eps_is_neither_a_gap_nor_a_negative_variance():
+    eps = np.finfo(float).eps
+    assert onatski([1 + 14 * eps, 1, 1, 1, 1, 1], 1).count == 0
+    assert eigenvalue_ratio([1, 0.5, -4 * eps], 1).count == 1
+
+
 @pytest.mark.parametrize(
     ("rule", "values", "kmax", "cause"),
     [

@@ -118,10 +118,17 @@ def test_maximum_likelihood_agrees_with_r():
     assert_allclose(1 - factoring.likelihood_factors(R, 3).communalities, theirs[:, 0], atol=1e-4)
 
 
+def test_the_optimum_of_principal_axes_does_not_depend_on_the_units():
+    small = factoring.principal_axes(R * 2.0**-60, 3).loadings
+    assert_allclose(small * 2.0**30, factoring.principal_axes(R, 3).loadings, atol=1e-10)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: varimax(L, stop="never"), "stop must be one of"),
+        (lambda: promax(L, normalize="None"), "normalize must be one of none, target, fit"),
+        (lambda: factoring.principal_axes(R, 3, start="SMC"), "start must be one of smc, one"),
         (lambda: promax(L, 1), "above 1"),
         (lambda: promax(np.column_stack([L[:, 0], 0 * L[:, 0]])), "linearly independent"),
         (lambda: quartimin(L[:, [0, 0]]), "linearly independent"),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from verify.evidence import InputError
-from verify.methods.inputs import Floats, count, real_matrix, real_vector, same_rows
+from verify.methods.inputs import Floats, count, nonnegative, real_matrix, real_vector, same_rows
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class SyntheticControl:
 
 def soft_svd(X: ArrayLike, penalty: float) -> Floats:
     """The minimiser of |X - M|^2 / 2 + penalty * |M|_*: each singular value less the penalty, stopped at 0."""
-    if not 0 <= penalty < np.inf:
-        raise InputError(f"the penalty must be finite and at least 0, not {penalty}")
+    nonnegative(penalty, "the penalty")
     return _shrunk(real_matrix(X), penalty)[0]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import EPS, Floats, count, real_vector
+from verify.methods.inputs import Floats, count, covariance_eigenvalues
 
 #: How many eigenvalues Onatski's regression takes.
 _WINDOW = 5
@@ -29,7 +29,7 @@ class EdgeRule:
 def eigenvalue_ratio(eigenvalues: ArrayLike, kmax: int) -> EigenvalueRatio:
     """Ahn and Horenstein's (2013) rule: the k from 1 to kmax with the largest ratio to the next eigenvalue."""
     kmax = count(kmax, "kmax")
-    values = _descending(eigenvalues, kmax, beyond=1)
+    values, _ = _eigenvalues(eigenvalues, kmax, beyond=1)
     if values[kmax] <= 0:
         raise InputError(f"kmax must be below the rank, {np.count_nonzero(values)}: a ratio would divide by 0")
     ratios = values[:kmax] / values[1 : kmax + 1]
@@ -43,13 +43,13 @@ def onatski(eigenvalues: ArrayLike, kmax: int) -> EdgeRule:
     current count, is the least gap that counts. The count starts at kmax, and is revised until it stands.
     """
     visited = [count(kmax, "kmax")]
-    values = _descending(eigenvalues, kmax, beyond=_WINDOW)
+    values, rounding = _eigenvalues(eigenvalues, kmax, beyond=_WINDOW)
     gaps = values[:kmax] - values[1 : kmax + 1]
     while True:
         places = np.arange(visited[-1], visited[-1] + _WINDOW)
         delta = 2 * abs(_slope(np.cbrt(places, dtype=np.float64) ** 2, values[places]))
         # Equal noise eigenvalues give a delta of about 0, and a tie is still no gap.
-        found = int(np.flatnonzero((gaps >= delta) & (gaps > _rounding(values))).max(initial=-1)) + 1
+        found = int(np.flatnonzero((gaps >= delta) & (gaps > rounding)).max(initial=-1)) + 1
         if found == visited[-1]:
             return EdgeRule(found, delta)
         if found in visited:
@@ -63,16 +63,8 @@ def _slope(x: Floats, y: Floats) -> float:
     return float(centred @ (y - y[0]) / (centred @ centred))
 
 
-def _rounding(values: Floats) -> float:
-    return float(len(values) * EPS * abs(values[0]))
-
-
-def _descending(eigenvalues: ArrayLike, kmax: int, beyond: int) -> Floats:
-    """Sorted, with what is only rounding error of the largest set to 0."""
-    values = -np.sort(-real_vector(eigenvalues, "eigenvalues"))
+def _eigenvalues(given: ArrayLike, kmax: int, beyond: int) -> tuple[Floats, float]:
+    values, rounding = covariance_eigenvalues(given)
     if len(values) < kmax + beyond:
         raise InputError(f"a cap of {kmax} needs at least {kmax + beyond} eigenvalues, and there are {len(values)}")
-    rounding = _rounding(values)
-    if values[-1] < -rounding:
-        raise InputError(f"a covariance has no negative eigenvalue, and one of these is {values[-1]:g}")
-    return np.where(values > rounding, values, 0.0)
+    return values, rounding

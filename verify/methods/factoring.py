@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from verify.evidence import InputError
-from verify.methods.inputs import Floats, count, positive_definite, symmetric_matrix, unit_diagonal
+from verify.methods.inputs import Floats, count, one_of, positive_definite, symmetric_matrix, unit_diagonal
 from verify.methods.pca import leading_signs
 
 #: "once" does not iterate, "optimum" iterates to the fixed point, and the others reproduce a program's default.
@@ -51,8 +50,10 @@ def principal_axes(S: ArrayLike, r: int, *, start: Literal["smc", "one"] = "smc"
     """
     reduced = symmetric_matrix(S)
     r = count(r, "r", high=len(reduced))
-    if stop not in _STOPS:
-        raise InputError(f"stop must be one of {', '.join(_STOPS)}, not {stop!r}")
+    one_of(start, "start", ("smc", "one"))
+    one_of(stop, "stop", _STOPS)
+    # The programs' thresholds are absolute. Ours is not, or small units would end the iteration at once.
+    unit = (float(np.abs(reduced).max()) or 1.0) if stop == "optimum" else 1.0
     limit, is_settled = _STOPS[stop]
     communalities = np.diag(reduced) * (squared_multiple_correlations(reduced) if start == "smc" else 1.0)
     for _ in range(limit):
@@ -60,7 +61,7 @@ def principal_axes(S: ArrayLike, r: int, *, start: Literal["smc", "one"] = "smc"
         values, vectors = np.linalg.eigh(reduced)
         loadings = vectors[:, : -r - 1 : -1] * np.sqrt(np.maximum(values[: -r - 1 : -1], 0))
         previous, communalities = communalities, np.square(loadings).sum(axis=1)
-        if is_settled(communalities - previous):
+        if is_settled((communalities - previous) / unit):
             break
     return Factors(loadings * leading_signs(loadings), values[::-1])
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import EPS, Floats, count, symmetric_matrix, unit_diagonal
+from verify.methods.inputs import EPS, Floats, count, nonnegative, symmetric_matrix, unit_diagonal
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,7 @@ def graphical_lasso(S: ArrayLike, penalty: float, *, tolerance: float = 1e-14, s
 
 
 def _correlations(S: Floats, penalty: float) -> Floats:
-    if not 0 <= penalty < np.inf:
-        raise InputError(f"the penalty must be finite and at least 0, not {penalty}")
+    nonnegative(penalty, "the penalty")
     if (constant := np.flatnonzero(np.diag(S) == 0)).size:
         raise InputError(f"there is no minimiser: variable {constant[0]} has variance 0, so its precision is unbounded")
     R = unit_diagonal(S)

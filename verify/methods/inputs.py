@@ -1,5 +1,6 @@
 """The argument checks that the methods share. Each returns a clean value, or raises `InputError` with the cause."""
 
+from collections.abc import Collection
 from numbers import Integral
 
 import numpy as np
@@ -71,6 +72,28 @@ def count(value: object, name: str, *, low: int = 1, high: int | None = None) ->
         allowed = f"at least {low}" if high is None else f"from {low} to {high}"
         raise InputError(f"{name} must be {allowed}, not {number}")
     return number
+
+
+def nonnegative(value: float, name: str) -> None:
+    if not 0 <= value < np.inf:
+        raise InputError(f"{name} must be finite and at least 0, not {value}")
+
+
+def one_of(value: str, name: str, options: Collection[str]) -> None:
+    if value not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+
+
+def covariance_eigenvalues(eigenvalues: ArrayLike) -> tuple[Floats, float]:
+    """Descending, and the error that rounding may have left in them. Those within that of 0 are 0.
+
+    Forming a small covariance and solving it leaves errors of up to about 3 p eps of the largest, so 10 are allowed.
+    """
+    values = np.sort(real_vector(eigenvalues, "eigenvalues"))[::-1]
+    rounding = 10 * len(values) * EPS * float(np.abs(values).max())
+    if values[-1] < -rounding:
+        raise InputError(f"a covariance has no negative eigenvalue, and one of these is {values[-1]:g}")
+    return np.where(values > rounding, values, 0.0), rounding
 
 
 def same_rows(**matrices: Floats) -> None:

@@ -7,32 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import EPS, Floats, real_vector
+from verify.methods.inputs import covariance_eigenvalues, nonnegative
 
 
 def kaiser_count(eigenvalues: ArrayLike, threshold: float = 1.0) -> int:
     """How many exceed the threshold. Kaiser's 1 suits a correlation matrix; for a covariance, pass their mean."""
-    values, rounding = _variances(eigenvalues)
-    if not 0 <= threshold < np.inf:
-        raise InputError(f"the threshold must be a finite variance, not {threshold}")
+    values, rounding = covariance_eigenvalues(eigenvalues)
+    nonnegative(threshold, "the threshold")
     return int(np.count_nonzero(values > threshold + rounding))
 
 
 def share_count(eigenvalues: ArrayLike, share: float) -> int:
     """The fewest components that explain at least this share of the total variance."""
-    values, rounding = _variances(eigenvalues)
+    values, rounding = covariance_eigenvalues(eigenvalues)
     if not 0 < share <= 1:
         raise InputError(f"the share must be above 0 and at most 1, not {share}")
     if values[0] == 0:
         raise InputError("the eigenvalues are all 0, so there is no variance to share")
     explained = np.cumsum(values)
     return int(np.argmax(explained >= share * explained[-1] - rounding)) + 1
-
-
-def _variances(eigenvalues: ArrayLike) -> tuple[Floats, float]:
-    """Descending, and the error that a stable eigensolver may leave in them."""
-    values = np.sort(real_vector(eigenvalues, "eigenvalues"))[::-1]
-    rounding = 10 * len(values) * EPS * float(np.abs(values).max())
-    if values[-1] < -rounding:
-        raise InputError(f"the eigenvalue {values[-1]:g} is negative, so these are not those of a covariance matrix")
-    return np.maximum(values, 0), rounding

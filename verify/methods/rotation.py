@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import EPS, Floats, real_matrix
+from verify.methods.inputs import EPS, Floats, one_of, real_matrix
 
 #: "optimum" iterates until no planar turn helps; the others reproduce a program's default.
 Stop = Literal["optimum", "r", "spss", "sklearn"]
@@ -58,8 +58,7 @@ def varimax(L: ArrayLike, *, kaiser: bool = True, stop: Stop = "optimum") -> Rot
 
     The optimum is local: no turn of two columns improves it. With more than two columns there may be others.
     """
-    if stop not in _STOPS:
-        raise InputError(f"stop must be one of {', '.join(_STOPS)}, not {stop!r}")
+    one_of(stop, "stop", _STOPS)
     loadings, weighted = real_matrix(L, "L"), _weighted(L, kaiser)
     rotation = _STOPS[stop](weighted / (np.abs(weighted).max() or 1.0) if stop != "spss" else weighted)
     return Rotated(loadings @ rotation, rotation)
@@ -82,6 +81,7 @@ def promax_step(L: ArrayLike, power: float = 4, *, normalize: Normalize = "none"
     """
     if not power > 1:
         raise InputError(f"the power of promax must be above 1, not {power}")
+    one_of(normalize, "normalize", get_args(Normalize))
     loadings, base = real_matrix(L, "L"), _weighted(L, normalize != "none")
     base = base / (np.abs(base).max() or 1.0)
     target = base * np.abs(base) ** (power - 1)

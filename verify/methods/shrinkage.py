@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import Floats, real_matrix, symmetric_matrix
+from verify.methods.inputs import Floats, nonnegative, real_matrix, symmetric_matrix
 from verify.methods.pca import centered
 
 
@@ -24,10 +24,11 @@ def shrink(S: ArrayLike, intensity: float, target: float | None = None) -> Float
     matrix = symmetric_matrix(S)
     if not 0 <= intensity <= 1:
         raise InputError(f"the intensity must be from 0 to 1, not {intensity}")
-    level = float(np.trace(matrix)) / len(matrix) if target is None else target
-    if target is not None and not 0 <= target < np.inf:
-        raise InputError(f"the target must be a finite variance, not {target}")
-    return (1 - intensity) * matrix + intensity * level * np.eye(len(matrix))
+    if target is None:
+        target = float(np.trace(matrix)) / len(matrix)
+    else:
+        nonnegative(target, "the target")
+    return (1 - intensity) * matrix + intensity * target * np.eye(len(matrix))
 
 
 def ledoit_wolf(X: ArrayLike) -> LedoitWolf:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verify.evidence import InputError
-from verify.methods.inputs import Floats, count, real_matrix, symmetric_matrix
+from verify.methods.inputs import Floats, count, nonnegative, real_matrix, symmetric_matrix
 from verify.methods.pca import centered, pca
 
 
@@ -42,8 +42,7 @@ def poet(X: ArrayLike, r: int, level: float, *, soft: bool = False) -> POET:
     """
     data, _ = centered(real_matrix(X, "X", min_rows=2))
     r = count(r, "r", low=0, high=min(data.shape))
-    if not 0 <= level < np.inf:
-        raise InputError(f"the level must be finite and at least 0, not {level}")
+    nonnegative(level, "the level")
     fit = pca(data, ddof=0)
     loadings, rest = fit.loadings[:, :r], fit.loadings[:, r:]
     spreads = np.linalg.norm(rest, axis=1)
