@@ -8,13 +8,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from verify.conformance import OutOfScope
-from verify.conformance.answers import as_arrays, laid_out
-from verify.conformance.calling import Reply
-from verify.conformance.cases import cases_for
-from verify.conformance.judging import Judge
+from verify.conformance.inputs.cases import cases_for
 from verify.conformance.model import Suite
 from verify.conformance.options import Options
 from verify.conformance.suites import suite_for
+from verify.conformance.targets.answers import as_arrays, laid_out
+from verify.conformance.targets.calling import Reply
+from verify.conformance.verdicts.judging import Judge
 
 
 class Remembering(Suite):

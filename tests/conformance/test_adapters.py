@@ -6,10 +6,10 @@ import pytest
 from tests.conformance.harness import failures, trials
 from verify import check_implementation
 from verify.conformance.adapters import adapter_for, adapters
-from verify.conformance.cases import ORDINARY
+from verify.conformance.inputs.cases import ORDINARY
 from verify.conformance.model import Case
 from verify.conformance.suites import suite_for
-from verify.conformance.trials import worst_ratio
+from verify.conformance.verdicts.trials import worst_ratio
 
 #: (method, adapter): a check, and a family on which it fails. All other adapters pass.
 FAULTS = {
@@ -26,6 +26,8 @@ FAULTS = {
     ("lda", "sklearn.LinearDiscriminantAnalysis-lsqr"): ("rank", "weak directions"),
     ("varimax", "statsmodels.varimax"): ("optimality", "stationary start"),
     ("varimax", "r.varimax"): ("optimality", "equal clusters"),
+    ("varimax", "factor_analyzer.varimax"): ("optimality", "equal clusters"),
+    ("oblique", "factor_analyzer.oblimin"): ("runs", "scaled"),
     ("oblique", "statsmodels.quartimin"): ("runs", "scaled"),
     ("oblique", "statsmodels.promax"): ("phi", "ordinary"),
     ("oblique", "statsmodels.target_rotation"): ("common_part", "nearly parallel columns"),
@@ -54,7 +56,7 @@ def test_integers_overflow_in_scikit_learn():
 
 
 def test_a_long_float32_mean_drifts_in_scikit_learn():
-    from verify.conformance.designs import Draw
+    from verify.conformance.inputs.designs import Draw
     from verify.conformance.suites import pca
 
     (inputs,) = pca.long_sums(Draw(np.random.default_rng(0), eps=2.0**-23))

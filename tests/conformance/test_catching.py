@@ -6,7 +6,7 @@ import pytest
 from tests.conformance import sound
 from tests.conformance.faulty import FAULTS, broken
 from tests.conformance.harness import failures, trials
-from verify.conformance.designs import Draw
+from verify.conformance.inputs.designs import Draw
 from verify.conformance.model import Case
 from verify.conformance.suites import METHODS, suite_for
 

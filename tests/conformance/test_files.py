@@ -12,11 +12,11 @@ import pytest
 
 from tests.conformance import sound, targets
 from verify import check_implementation
-from verify.conformance.bundling import Bundle
-from verify.conformance.export import export
 from verify.conformance.options import Options
-from verify.conformance.program import read_matrix, write_matrix
 from verify.conformance.suites import METHODS, suite_for
+from verify.conformance.targets.program import read_matrix, write_matrix
+from verify.conformance.writing.bundling import Bundle
+from verify.conformance.writing.export import export
 
 PROGRAM = """
 import sys

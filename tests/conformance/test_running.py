@@ -15,8 +15,8 @@ from tests.conformance import faulty, sound, targets
 from verify import InputError, check_implementation
 from verify.cli import main
 from verify.conformance import OutOfScope
-from verify.conformance.answers import as_arrays, usable
 from verify.conformance.model import Known
+from verify.conformance.targets.answers import as_arrays, usable
 
 
 @cache
@@ -156,7 +156,7 @@ def test_a_baseline_fails_only_on_what_is_new(tmp_path):
     worse = check_implementation("eigh", targets.less_accurate, baseline=clean)
     assert (worse.verdict, worse["values"].verdict) == ("fail", "pass")
     assert "Lost digits" in worse["values"].reason
-    with pytest.raises(InputError, match="for 'eigh', not svd"):
+    with pytest.raises(InputError, match="for svd: it is for 'eigh'"):
         check_implementation("svd", "numpy.svd", baseline=clean)
 
 

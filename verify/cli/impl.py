@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from verify.cli.common import FILE, progress_bar, reported, seed_option, time_limit_option, wants_json
+from verify.cli.common import FILE, jobs_option, progress_bar, reported, seed_option, time_limit_option, wants_json
 from verify.conformance.options import TIME_LIMIT, Options, dtype_names
+from verify.conformance.suites import METHODS
 from verify.evidence import JSON_FORMAT, InputError, Result
 from verify.saving import save_text
 
 
-@click.command("impl")
+@click.command("impl", epilog=f"Methods: {', '.join(METHODS)}.")
 @click.argument("method", required=False)
 @click.argument("target", required=False)
 @click.option("--command", metavar="TEXT", help="A program to test in place of TARGET. It is run without a shell.")
@@ -25,20 +26,33 @@ from verify.saving import save_text
 @click.option("--survey", type=FILE, metavar="FILE", help="Run all installed adapters and write a Markdown page.")
 @seed_option
 @time_limit_option(TIME_LIMIT, "one call")
+@jobs_option
 @reported
 def command(
-    method: str | None, target: str | None, export: Path | None, listing: bool, survey: Path | None, **options: Any
+    method: str | None,
+    target: str | None,
+    export: Path | None,
+    listing: bool,
+    survey: Path | None,
+    jobs: int | None,
+    **options: Any,
 ) -> Result | None:
     """Find faults in an implementation of METHOD.
 
-    METHOD is pca, svd, eigh, angles, cca, varimax, oblique, ledoit_wolf, lda or factor_count. TARGET is a built-in
-    adapter, module:name or file.py:name, and names a function or a scikit-learn style estimator.
+    TARGET is a built-in adapter, module:name or file.py:name, and names a function or a scikit-learn style estimator.
+    Its calls are made one after another; --jobs is for --survey.
+
+    \b
+    Examples:
+      verify impl pca sklearn.PCA
+      verify impl pca my_pca.py:pca --repro faults
+      verify impl eigh --command "Rscript serve.R"
     """
     tests = target is not None or options["command"] is not None
     if listing:
         _list(method)
     elif survey:
-        _survey(method, survey, options["seed"])
+        _survey(method, survey, options["seed"], jobs)
     elif method is None or not (tests or export):
         raise InputError("name a method and a target, as in `verify impl pca sklearn.PCA`; --list shows the adapters")
     elif export:
@@ -55,26 +69,26 @@ def _say(text: str, **facts: Any) -> None:
 
 
 def _list(method: str | None) -> None:
-    from verify.conformance.libraries import chosen_adapters
+    from verify.conformance.adapters import adapters
 
-    adapters = chosen_adapters(method)
-    examples = {adapter.library: adapter for adapter in adapters}
+    chosen = adapters(method)
+    examples = {adapter.library: adapter for adapter in chosen}
     versions = {library: adapter.version() for library, adapter in examples.items()}
-    rows = [{"method": item.method, "name": item.name, "version": versions[item.library]} for item in adapters]
+    rows = [{"method": item.method, "name": item.name, "version": versions[item.library]} for item in chosen]
     lines = [f"{row['method']:14}{row['name']:44}{row['version'] or 'not installed'}" for row in rows]
     _say("\n".join(lines), adapters=rows)
 
 
-def _survey(method: str | None, page: Path, seed: int) -> None:
-    from verify.conformance.libraries import survey
+def _survey(method: str | None, page: Path, seed: int, jobs: int | None) -> None:
+    from verify.conformance.writing.survey import survey
 
     with progress_bar("adapters") as progress:
-        save_text(page, survey(method, seed, progress))
+        save_text(page, survey(method, seed, jobs, progress))
     _say(f"Wrote {page}.", page=str(page))
 
 
 def _export(method: str, folder: Path, given: dict[str, Any], quiet: bool) -> None:
-    from verify.conformance.export import export
+    from verify.conformance.writing.export import export
 
     count = export(
         method, folder, Options(given["seed"], dtype_names(given["dtype"]), given["strict"], given["tolerance"] or 0.0)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from verify.conformance.errors import OutOfScope
+from verify.conformance.targets.errors import OutOfScope
 from verify.conformance.testing import conformance_tests
 
 if TYPE_CHECKING:

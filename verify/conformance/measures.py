@@ -4,8 +4,13 @@ import numpy as np
 
 from verify.conformance.model import Array, Measure
 
-#: LAPACK's MRRR eigensolver, SciPy's default, is sound, yet leaves vectors up to about 400 n eps from orthogonal.
-ORTHOGONALITY_SLACK = 20
+
+def pair_slack(count: int) -> Array:
+    """How many tolerances each product of two eigenvectors is allowed. A vector's own length gets one.
+
+    LAPACK's MRRR eigensolver, SciPy's default, is sound, yet leaves pairs up to about 400 n eps from orthogonal.
+    """
+    return np.where(np.eye(count), 1, 20)
 
 
 def departure_from_orthonormal(columns: Array) -> Array:

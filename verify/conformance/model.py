@@ -1,5 +1,6 @@
 """What a method under test is made of: families of inputs, what is known about each input, and checks."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -7,13 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from verify.conformance.designs import Draw, Structure
+from verify.conformance.inputs.designs import Draw, Structure
 from verify.methods.inputs import EPS
 
 #: As in LAPACK's tests, an error is divided by n eps (and any condition number), and compared with one threshold.
 THRESHOLD = 100
-#: Past this condition number of a block of data, refusing it as dependent is reasonable.
-NEARLY_DEPENDENT = 1e3
+#: Scales from 2^-300 to 2^300 are ordinary.
+FULL_REACH = 300
 
 Array = np.ndarray[Any, Any]
 Inputs = dict[str, Any]
@@ -87,8 +88,9 @@ class Suite:
     build: Callable[[Draw, Structure], Inputs]
     #: Whether the method removes column means.
     centres: bool = False
-    #: Scales run to 2^+-reach: less than 300 where the usual algorithms take fourth or higher powers.
-    reach: int = 300
+    #: Scales run to 2^+-reach. It is less where the usual algorithms take fourth or higher powers, which leave the
+    #: range of floats; a failure at the full reach is then only noted, unless the run is strict.
+    reach: int = FULL_REACH
     #: Calls a scikit-learn style estimator as `f(estimator, *arguments)`.
     estimator: Callable[..., dict[str, Any]] | None = None
     #: Something about a right answer that is worth reporting.
@@ -110,6 +112,16 @@ class Suite:
         shapes = (zip(axes, np.shape(inputs[name]), strict=True) for name, axes in self.arguments.items())
         return {axis: size for shape in shapes for axis, size in shape}
 
+    def answer_shapes(self, inputs: Inputs) -> dict[str, tuple[Any, ...]]:
+        """The axis "k" keeps its name, since its length depends on the truth."""
+        sizes = self.sizes(inputs)
+        return {key: tuple(sizes.get(axis, axis) for axis in axes) for key, axes in self.keys.items()}
+
+    def most_entries(self, case: "Case") -> int:
+        """A size that no array of a right answer comes near."""
+        k, shapes = min(case.first.shape), self.answer_shapes(case.inputs).values()
+        return 10_000 + 2 * max(math.prod(k if size == "k" else size for size in shape) for shape in shapes)
+
     def changed(self, inputs: Inputs, change: Callable[[Array], Array]) -> Inputs:
         """The inputs with `change` applied to each matrix."""
         return inputs | {name: change(inputs[name]) for name in self.matrices}
@@ -129,6 +141,8 @@ class Case:
     inputs: Inputs
     #: How the matrices lie in memory: "C", "F", "strided" or "reversed".
     layout: str = "C"
+    #: Whether a failure is only noted.
+    advisory: bool = False
 
     @property
     def entries(self) -> int:
@@ -137,6 +151,15 @@ class Case:
     @property
     def first(self) -> Array:
         return np.asarray(next(iter(self.inputs.values())))
+
+    @property
+    def very_tall(self) -> bool:
+        return len(self.first) > 10_000
+
+    @property
+    def oversized(self) -> bool:
+        """Whether a sound method may run out of time or memory, on a T x T matrix or with a p x p one."""
+        return self.very_tall or self.first.shape[1] > 200
 
     @property
     def eps(self) -> float:
@@ -148,8 +171,15 @@ class Case:
             for name, value in self.inputs.items()
             if np.ndim(value) != 1
         ]
-        parts += [str(self.first.dtype)] * (self.first.dtype != np.float64)
-        return ", ".join(parts + [f"{self.layout} layout"] * (self.layout != "C"))
+        if self.first.dtype != np.float64:
+            parts.append(str(self.first.dtype))
+        if self.layout != "C":
+            parts.append(f"{self.layout} layout")
+        return ", ".join(parts)
+
+
+def convention_text(convention: Convention) -> str:
+    return ", ".join(f"{name} {option}" for name, option in convention.items())
 
 
 def needs(*keys: str) -> Callable[[_Check], _Check]:
@@ -160,3 +190,7 @@ def needs(*keys: str) -> Callable[[_Check], _Check]:
         return check
 
     return mark
+
+
+def needed_keys(check: Check) -> tuple[str, ...]:
+    return tuple(vars(check).get("needs", ()))

@@ -8,28 +8,29 @@ import math
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from verify.conformance import baseline as baselines
-from verify.conformance import findings, reporting
-from verify.conformance.adapters import Adapter
-from verify.conformance.calling import caller_for
-from verify.conformance.cases import cases_for
-from verify.conformance.judging import Judge
+from verify.conformance.inputs.cases import cases_for
 from verify.conformance.model import Suite
 from verify.conformance.options import TIME_LIMIT, Options, dtype_names
 from verify.conformance.suites import suite_for
-from verify.conformance.targets import Target, target_for
+from verify.conformance.targets.calling import caller_for
+from verify.conformance.targets.guarding import GuardedWorker
+from verify.conformance.targets.naming import Target, target_for
+from verify.conformance.verdicts import baseline as baselines
+from verify.conformance.verdicts import findings
+from verify.conformance.verdicts.judging import Judge
+from verify.conformance.writing import reporting
 from verify.evidence import DEFAULT_SEED, Finding, InputError, Result
-from verify.workers import Worker, inherited
+from verify.workers import inherited
 
 #: Loading a large library can take longer than any one call should.
 _LEAST_LOADING_SECONDS = 30.0
+_BYTES_SHOWN = 100_000
 
 
 def check_implementation(
@@ -55,12 +56,12 @@ def check_implementation(
     chosen = target_for(suite, target, command)
     saved = baselines.load(baseline, suite.name) if baseline else None
     if tolerance is None:
-        tolerance = chosen.source.tolerance if isinstance(chosen.source, Adapter) else 0.0
+        tolerance = chosen.adapter.tolerance if chosen.adapter else 0.0
     dtypes = dtype_names(dtype)
     if saved:  # A run that asked less than the baseline's would miss regressions, and call its faults fixed.
         seed, dtypes, strict = saved.seed, dtype_names(saved.dtypes + dtypes), saved.strict or strict
     options = Options(seed, dtypes, bool(strict), tolerance, time_limit)
-    found, facts = _hosted(_Host(suite, chosen, options, Path(repro).absolute() if repro else None))
+    found, facts = _Host(suite, chosen, options, Path(repro).absolute() if repro else None).run()
     if save_baseline:
         baselines.save(save_baseline, found, facts)
     if saved:
@@ -73,19 +74,33 @@ class _Host:
     def __init__(self, suite: Suite, target: Target, options: Options, repro: Path | None) -> None:
         self.suite, self.target, self.options, self.repro = suite, target, options, repro
         self.loading_limit = max(options.time_limit, _LEAST_LOADING_SECONDS)
+        self.worker = GuardedWorker(self.loading_limit, _BYTES_SHOWN)
         self.function: Callable[..., Any]
 
+    def run(self) -> tuple[list[Finding], dict[str, Any]]:
+        """The findings, and the facts about the run. The other methods run in the worker."""
+        with tempfile.TemporaryDirectory() as scratch, inherited(self) as job, self.worker as worker:
+            if (outcome := worker.run(job("load", scratch))).stopped:
+                raise InputError(f"cannot import {self.target.label}: it {outcome.reason}")
+            worker.time_limit = worker.megabytes = math.inf  # From here on, each call has limits of its own.
+            if (outcome := worker.run(job("judge"))).stopped:
+                raise InputError(f"cannot check {self.target.label}: once imported, it {outcome.reason}")
+        found: tuple[list[Finding], dict[str, Any]] = outcome.value
+        return found
+
     def load(self, scratch: str) -> None:
+        self.worker.capture("stdout", "stderr")
         tempfile.tempdir = scratch  # What a killed process leaves there is removed with it.
         warnings.simplefilter("ignore")  # Under pytest, a warning may have been made an error.
         self.function = self.target.load(self.suite)
+        print(end="", flush=True)  # Otherwise each fork would print what is left again.
 
     def judge(self) -> tuple[list[Finding], dict[str, Any]]:
         suite, options = self.suite, self.options
         warnings.simplefilter("ignore")
         with threadpool_limits(1), np.errstate(all="ignore"):  # Threads only slow small matrices down.
             cases = cases_for(suite, options)
-            with caller_for(self.function, options.seed, self.loading_limit) as caller:
+            with caller_for(suite, self.function, options.seed, self.loading_limit) as caller:
                 judge = Judge(suite, caller, options)
                 judge.run(cases)
                 checked = findings.checked(judge)
@@ -93,7 +108,7 @@ class _Host:
         facts = {
             "method": suite.name,
             "target": self.target.label,
-            "version": self.target.source.version() if isinstance(self.target.source, Adapter) else "",
+            "version": self.target.adapter.version() if self.target.adapter else "",
             "seed": options.seed,
             "dtypes": list(options.dtypes),
             "strict": options.strict,
@@ -104,24 +119,8 @@ class _Host:
             "notes": findings.notes(judge),
         }
         if self.repro:
-            from verify.conformance import repro
+            from verify.conformance.writing import repro
 
             failed = [(item.finding, item.witness) for item in checked if item.witness]
             facts["repro"] = [str(repro.write(self.repro, suite, self.target, options, *item)) for item in failed]
-        return [_with_comparison(item) for item in checked], facts
-
-
-def _hosted(host: _Host) -> tuple[list[Finding], dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as scratch, inherited(host) as job, Worker(host.loading_limit) as worker:
-        if (outcome := worker.run(job("load", scratch))).stopped:
-            raise InputError(f"cannot import {host.target.label}: it {outcome.reason}")
-        worker.time_limit = math.inf
-        if (outcome := worker.run(job("judge"))).stopped:
-            raise InputError(f"cannot check {host.target.label}: once imported, it {outcome.reason}")
-    found: tuple[list[Finding], dict[str, Any]] = outcome.value
-    return found
-
-
-def _with_comparison(item: findings.Checked) -> Finding:
-    sides = reporting.comparison(item.witness, item.finding.id) if item.witness else {}
-    return replace(item.finding, extra={**item.finding.extra, "comparison": sides}) if sides else item.finding
+        return [item.finding for item in checked], facts

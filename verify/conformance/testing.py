@@ -20,7 +20,7 @@ def conformance_tests(
 
     from verify.conformance.running import check_implementation
     from verify.conformance.suites import suite_for
-    from verify.conformance.trials import descriptions
+    from verify.conformance.verdicts.trials import descriptions
 
     checks, reasons = list(descriptions(suite_for(method))), dict(expected_failures or {})
     if unknown := [check for check in reasons if check not in checks]:

@@ -7,13 +7,16 @@ import numpy as np
 from flint import fmpz_mat
 
 from verify import certified
-from verify.conformance.model import Array
+from verify.conformance.model import Array, Known, Rules
 from verify.methods.inputs import EPS, Floats
 from verify.methods.pca import centered
 
 #: Enough for an angle near 0 to come out of its cosine with all the digits of a float.
 DIGITS = 40
+#: Past this condition number of a block of data, refusing it as dependent is reasonable.
+NEARLY_DEPENDENT = 1e3
 
+#: A cut-off drops directions weaker than the first of these, though float64 resolves them well down to the second.
 _WEAK = 2.0**-16
 _RESOLVED = 2.0**-30
 
@@ -39,6 +42,25 @@ class Span:
         if self.condition > 1 / _RESOLVED:
             return len(self.strengths)
         return int(np.count_nonzero(self.strengths > _WEAK * self.strengths[0]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loadings(Known):
+    """What is known of any rotation of L."""
+
+    #: L over `unit`, the length of its longest row.
+    given: Array
+    unit: float
+
+
+def loadings(L: Floats, rules: Rules, common_part: str) -> Loadings | None:
+    """`common_part` is how the answer's keys give L @ L.T again."""
+    if not L.any() or len(L) < L.shape[1]:
+        return None
+    rows = np.linalg.norm(L, axis=1)
+    unit, tolerance = float(rows.max()), rules.tolerance(max(L.shape))
+    expected = {common_part: (L @ L.T, tolerance * unit**2)}
+    return Loadings(tolerance=tolerance, degenerate=not rows.all(), expected=expected, given=L / unit, unit=unit)
 
 
 def span(block: Floats, columns: list[int]) -> Span:

@@ -10,6 +10,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
+from verify.conformance.suites import METHODS, suite_for
 from verify.evidence import InputError
 
 
@@ -48,14 +49,21 @@ class Adapter:
             return ""
 
 
-def adapters() -> list[Adapter]:
+def adapters(method: str | None = None) -> list[Adapter]:
+    """Those of one method, or of each method in turn."""
     modules = (import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
-    return [adapter for module in modules for adapter in module.ADAPTERS]
+    found = [adapter for module in modules for adapter in module.ADAPTERS]
+    return [
+        adapter
+        for name in ([suite_for(method).name] if method else METHODS)
+        for adapter in found
+        if adapter.method == name
+    ]
 
 
 def adapter_for(method: str, name: str) -> Adapter:
-    fitting = {adapter.name.lower(): adapter for adapter in adapters() if adapter.method == method}
+    fitting = {adapter.name.lower(): adapter for adapter in adapters(method)}
     if name.lower() not in fitting:
-        names = ", ".join(adapter.name for adapter in fitting.values())
+        names = ", ".join(adapter.name for adapter in fitting.values()) or "it has none"
         raise InputError(f"{name!r} is not module:name, file.py:name, or one of the adapters for {method}: {names}")
     return fitting[name.lower()]

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from verify.conformance.adapters import Adapter
-from verify.conformance.errors import OutOfScope
 from verify.conformance.model import Array
+from verify.conformance.targets.errors import OutOfScope
 
 
 def numpy_pca(X: Array, r: int) -> dict[str, Any]:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from verify.conformance.adapters import Adapter
-from verify.conformance.errors import OutOfScope
 from verify.conformance.model import Array
 from verify.conformance.suites.cca import fit as fit_cca
 from verify.conformance.suites.lda import fit as fit_lda
 from verify.conformance.suites.ledoit_wolf import fit as fit_ledoit_wolf
 from verify.conformance.suites.pca import fit as fit_pca
 from verify.conformance.suites.svd import fit as fit_svd
+from verify.conformance.targets.errors import OutOfScope
 
 #: A randomized solver promises no accuracy. This is about what its default number of iterations reaches.
 _RANDOMIZED = 0.05

@@ -7,19 +7,8 @@ import mpmath
 import numpy as np
 
 from verify.conformance import truth
-from verify.conformance.designs import Draw, Structure
-from verify.conformance.model import (
-    NEARLY_DEPENDENT,
-    Answer,
-    Array,
-    Convention,
-    Inputs,
-    Known,
-    Measure,
-    Rules,
-    Suite,
-    needs,
-)
+from verify.conformance.inputs.designs import Draw, Structure
+from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
 
 _RIGHT = np.pi / 2
 
@@ -40,7 +29,7 @@ def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
         found = np.array([float(mpmath.acos(min(cosine, 1))) for cosine in cosines])
     condition = min(max(float(np.linalg.cond(block)) for block in kept), 1e30)
     tolerance = rules.tolerance(max(*A.shape, B.shape[1])) * condition
-    degenerate = kept[0].shape != A.shape or kept[1].shape != B.shape or condition > NEARLY_DEPENDENT**2
+    degenerate = kept[0].shape != A.shape or kept[1].shape != B.shape or condition > truth.NEARLY_DEPENDENT**2
     ascending = convention["order"] == "ascending"
     return Truth(
         tolerance=tolerance,
@@ -58,9 +47,8 @@ def angles(answer: Answer, known: Truth) -> Measure:
     """Each angle is right to absolute accuracy, near 0 and near a right angle alike."""
     found, true = answer["angles"], known.expected["angles"][0]
     missing = len(found) - len(true)  # Dependent columns have fewer angles; the list may be filled with right angles.
-    return found - np.pad(
-        true, (0, missing) if known.ascending else (missing, 0), constant_values=np.pi / 2
-    ), known.tolerance
+    filled = np.pad(true, (0, missing) if known.ascending else (missing, 0), constant_values=_RIGHT)
+    return found - filled, known.tolerance
 
 
 def _apart(draw: Draw, by: Sequence[float] | Array, extra: tuple[int, int] = (0, 0), condition: float = 2) -> Inputs:

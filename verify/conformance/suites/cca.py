@@ -7,27 +7,10 @@ from typing import Any
 import numpy as np
 
 from verify.conformance import truth
-from verify.conformance.designs import Draw, Structure
-from verify.conformance.estimators import sized
-from verify.conformance.measures import (
-    ORTHOGONALITY_SLACK,
-    departure_from_orthonormal,
-    eigen_residuals,
-    lengths,
-    silent_drop,
-)
-from verify.conformance.model import (
-    NEARLY_DEPENDENT,
-    Answer,
-    Array,
-    Convention,
-    Inputs,
-    Known,
-    Measure,
-    Rules,
-    Suite,
-    needs,
-)
+from verify.conformance.inputs.designs import Draw, Structure
+from verify.conformance.measures import departure_from_orthonormal, eigen_residuals, lengths, pair_slack, silent_drop
+from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.targets.estimators import sized
 from verify.methods.inputs import EPS
 from verify.methods.pca import centered
 
@@ -69,7 +52,7 @@ def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
     dependent = len(x_columns) < X.shape[1] or len(y_columns) < Y.shape[1]
     if dependent:
         tolerance = max(tolerance, rules.dependent_tolerance)
-    degenerate = dependent or condition > NEARLY_DEPENDENT
+    degenerate = dependent or condition > truth.NEARLY_DEPENDENT
     dropped = float(np.linalg.norm(coherence[: x.kept, : y.kept], 2))
     weakest = 1.0 if rules.strict else spectrum[spectrum > np.sqrt(rules.eps)].min(initial=1.0)
     each = tolerance if rules.strict else tolerance / np.maximum(spectrum, np.sqrt(tolerance))
@@ -115,7 +98,7 @@ def weights(answer: Answer, known: Truth) -> Measure:
 def uncorrelated(answer: Answer, known: Truth) -> Measure:
     """The variates of one block are uncorrelated."""
     errors = [departure_from_orthonormal(found) for found in _variates(answer, known).values()]
-    return (errors, ORTHOGONALITY_SLACK * known.weight_tolerance) if errors else None
+    return (np.max(errors, axis=0), pair_slack(known.fewest) * known.weight_tolerance) if errors else None
 
 
 @needs("x_weights", "y_weights")

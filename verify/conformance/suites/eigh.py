@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify import certified
-from verify.conformance.designs import Draw, Structure, block_diagonal, hadamard
-from verify.conformance.measures import ORTHOGONALITY_SLACK, departure_from_orthonormal, lengths
+from verify.conformance.inputs.designs import Draw, Structure, block_diagonal, hadamard
+from verify.conformance.measures import departure_from_orthonormal, lengths, pair_slack
 from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
 
 
@@ -48,7 +48,7 @@ def vectors(answer: Answer, known: Truth) -> Measure:
 @needs("vectors")
 def orthonormality(answer: Answer, known: Truth) -> Measure:
     """The vectors are orthonormal."""
-    return departure_from_orthonormal(answer["vectors"]), ORTHOGONALITY_SLACK * known.tolerance
+    return departure_from_orthonormal(answer["vectors"]), pair_slack(len(known.matrix)) * known.tolerance
 
 
 def _dense(draw: Draw, spectrum: Sequence[float] | Array) -> Inputs:
@@ -131,6 +131,11 @@ def large(draw: Draw) -> Iterator[Inputs]:
         yield _dense(draw, draw.normal(size))
 
 
+def very_large(draw: Draw) -> Iterator[Inputs]:
+    """Hundreds of rows are sent to an approximate solver, or cut into blocks wrongly."""
+    yield _dense(draw, draw.normal(260))
+
+
 def build(draw: Draw, structure: Structure) -> Inputs:
     signs = draw.rng.choice([1, -1 if structure.other % 2 else 1], structure.columns)
     return _dense(draw, draw.spectrum(structure.pattern, structure.columns) * signs)
@@ -145,6 +150,6 @@ suite = Suite(
     checks=(values, vectors, orthonormality),
     ordinary=ordinary,
     shapes=lambda draw: (_dense(draw, draw.normal(size)) for size in (1, 2, 33)),
-    families=(indefinite, tied_spectrum, small_gaps, graded_spectrum, low_rank, sparse, smallest, large),
+    families=(indefinite, tied_spectrum, small_gaps, graded_spectrum, low_rank, sparse, smallest, large, very_large),
     build=build,
 )

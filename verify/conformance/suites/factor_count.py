@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from verify import certified
-from verify.conformance import tables, truth
-from verify.conformance.designs import Draw
+from verify.conformance import truth
+from verify.conformance.inputs import matrices
+from verify.conformance.inputs.designs import Draw
 from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
 from verify.methods.factor_count import penalties
 
@@ -95,7 +96,7 @@ def _with_limits(draw: Draw, X: Array) -> list[Inputs]:
     return [{"X": X, "kmax": kmax} for kmax in dict.fromkeys(limits)]
 
 
-ordinary, shapes, *families = tables.families(_with_limits)
+ordinary, shapes, *families = matrices.families(_with_limits)
 
 suite = Suite(
     name="factor_count",
@@ -107,6 +108,6 @@ suite = Suite(
     ordinary=ordinary,
     shapes=shapes,
     families=families,
-    build=lambda draw, structure: _with_limits(draw, tables.built(draw, structure))[-1],
+    build=lambda draw, structure: _with_limits(draw, matrices.built(draw, structure))[-1],
     centres=True,
 )

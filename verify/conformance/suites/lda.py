@@ -8,28 +8,11 @@ import mpmath
 import numpy as np
 
 from verify.conformance import truth
-from verify.conformance.designs import Draw, Structure
-from verify.conformance.errors import OutOfScope
-from verify.conformance.estimators import attributes, sized
-from verify.conformance.measures import (
-    ORTHOGONALITY_SLACK,
-    departure_from_orthonormal,
-    eigen_residuals,
-    lengths,
-    silent_drop,
-)
-from verify.conformance.model import (
-    NEARLY_DEPENDENT,
-    Answer,
-    Array,
-    Convention,
-    Inputs,
-    Known,
-    Measure,
-    Rules,
-    Suite,
-    needs,
-)
+from verify.conformance.inputs.designs import Draw, Structure
+from verify.conformance.measures import departure_from_orthonormal, eigen_residuals, lengths, pair_slack, silent_drop
+from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.targets.errors import OutOfScope
+from verify.conformance.targets.estimators import attributes, sized
 from verify.methods.discriminant import scatter_factors
 from verify.methods.inputs import EPS
 
@@ -49,7 +32,7 @@ def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
     X, y = inputs["X"], inputs["y"]
     classes, sizes = np.unique(y, return_counts=True)
     columns = truth.independent_columns(X)
-    if len(classes) < 2 or sizes.min() < 2 or not columns:
+    if len(classes) < 2 or not columns:
         return None
     with mpmath.workdps(truth.DIGITS):
         # Each eigenvalue is c^2 / (1 - c^2) for a canonical correlation c of X with the class indicators.
@@ -66,7 +49,8 @@ def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
     tolerance = rules.tolerance(max(X.shape), truth.offset(X), within.condition) * (2 + top + 1 / (top or 1.0))
     if len(columns) < X.shape[1]:
         tolerance = max(tolerance, rules.dependent_tolerance)
-    degenerate = len(columns) < X.shape[1] or len(spectrum) < count or within.condition > NEARLY_DEPENDENT
+    degenerate = len(columns) < X.shape[1] or len(spectrum) < count or within.condition > truth.NEARLY_DEPENDENT
+    degenerate |= bool(sizes.min() == 1)  # Such a class has no variance.
     dropped = float(np.linalg.norm(between[:, : within.kept], 2)) ** 2
     return Truth(
         tolerance=tolerance,
@@ -97,7 +81,7 @@ def directions(answer: Answer, known: Truth) -> Measure:
 def uncorrelated(answer: Answer, known: Truth) -> Measure:
     """The discriminants are uncorrelated within classes."""
     weaker = np.minimum.outer(known.spectrum, known.spectrum)
-    return departure_from_orthonormal(_whitened(answer, known)), ORTHOGONALITY_SLACK * known.tolerance / weaker
+    return departure_from_orthonormal(_whitened(answer, known)), pair_slack(known.fewest) * known.tolerance / weaker
 
 
 @needs("ratios")
@@ -187,6 +171,11 @@ def weak_directions(draw: Draw) -> Iterator[Inputs]:
     yield _classes(draw, [4, 5, 6], 3, [2, 1], condition=draw.power(9))
 
 
+def lone_member(draw: Draw) -> Iterator[Inputs]:
+    """A class of one row is dropped, or given a variance."""
+    yield _classes(draw, [6, 1, 8], 3, [2, 0.7])
+
+
 def degenerate(draw: Draw) -> Iterator[Inputs]:
     """Class means that coincide or lie on a line, or dependent columns, give a wrong answer in place of a refusal."""
     y, within = np.repeat(np.arange(3), 8), np.tile(draw.contrasts(8, 3), (3, 1))
@@ -238,6 +227,7 @@ suite = Suite(
         shapes,
         nearly_uncorrelated,
         weak_directions,
+        lone_member,
         degenerate,
     ),
     build=build,

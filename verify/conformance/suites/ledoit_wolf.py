@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from verify import certified
-from verify.conformance import tables, truth
-from verify.conformance.designs import Draw
-from verify.conformance.estimators import attributes, sized
+from verify.conformance import truth
+from verify.conformance.inputs import matrices
+from verify.conformance.inputs.designs import Draw
 from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.targets.estimators import attributes, sized
 from verify.methods.shrinkage import shrink
 
 
@@ -49,7 +50,7 @@ def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
     return Truth(
         tolerance=tolerance,
         degenerate=bool(constant.any()),
-        undefined=("covariance", "shrinkage") if constant.all() else ("shrinkage",) * (loose == 1),
+        undefined=("covariance", "shrinkage") if constant.all() else ("shrinkage",) if loose == 1 else (),
         expected=expected | {"shrinkage": (intensity, loose)},
         unit=unit,
     )
@@ -88,7 +89,7 @@ def fit(estimator: Any, X: Array) -> dict[str, Any]:
     return attributes(model, covariance="covariance_", shrinkage="shrinkage_")
 
 
-_, shapes, *families = tables.families(lambda draw, X: [{"X": X}])
+_, shapes, *families = matrices.families(lambda draw, X: [{"X": X}])
 
 suite = Suite(
     name="ledoit_wolf",
@@ -99,8 +100,8 @@ suite = Suite(
     ordinary=ordinary,
     shapes=shapes,
     families=(nearly_spherical, *families),
-    build=lambda draw, structure: {"X": tables.built(draw, structure)},
+    build=lambda draw, structure: {"X": matrices.built(draw, structure)},
     centres=True,
-    reach=200,
+    reach=240,
     estimator=fit,
 )

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from verify.conformance import tables, truth
-from verify.conformance.designs import Draw
-from verify.conformance.estimators import attributes, sized
-from verify.conformance.measures import ORTHOGONALITY_SLACK, departure_from_orthonormal, eigen_residuals, lengths
+from verify.conformance import truth
+from verify.conformance.inputs import matrices
+from verify.conformance.inputs.designs import Draw
+from verify.conformance.measures import departure_from_orthonormal, eigen_residuals, lengths, pair_slack
 from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.targets.estimators import attributes, sized
 from verify.methods.inputs import EPS
 from verify.methods.pca import centered
 
@@ -83,7 +84,7 @@ def components(answer: Answer, known: Truth) -> Measure:
 @needs("components")
 def orthonormality(answer: Answer, known: Truth) -> Measure:
     """The components are orthonormal."""
-    return departure_from_orthonormal(answer["components"].T), ORTHOGONALITY_SLACK * known.tolerance
+    return departure_from_orthonormal(answer["components"].T), pair_slack(known.count) * known.tolerance
 
 
 @needs("components")
@@ -99,7 +100,7 @@ def scores(answer: Answer, known: Truth) -> Measure:
     found = answer["scores"] / known.unit
     if "components" in answer:
         return lengths(found - known.data @ answer["components"].T), known.tolerance
-    products = (found.T @ found - np.diag(known.spectrum)) / ORTHOGONALITY_SLACK
+    products = (found.T @ found - np.diag(known.spectrum)) / pair_slack(known.count)
     means = found.sum(axis=0) / np.sqrt(len(found))
     return np.concatenate([products.flat, means, eigen_residuals(known.data.T, found, known.spectrum)]), known.tolerance
 
@@ -109,7 +110,7 @@ def whitened(answer: Answer, known: Truth) -> Measure:
     """Whitened scores are the scores over their standard deviations, so their covariance is I."""
     found, spreads = answer["whitened"] / np.sqrt(known.divisor), np.sqrt(known.spectrum)
     tolerances = known.tolerance / (np.minimum.outer(spreads, spreads) if known.strict else np.outer(spreads, spreads))
-    errors = departure_from_orthonormal(found) / ORTHOGONALITY_SLACK
+    errors = departure_from_orthonormal(found) / pair_slack(known.count)
     if "components" in answer:
         errors = np.maximum(errors, np.diag(lengths(found - known.data @ answer["components"].T / spreads)))
     return errors, tolerances
@@ -155,7 +156,7 @@ def fit(estimator: Any, X: Array, r: int) -> dict[str, Any]:
     return answer | {"scores": transformed}
 
 
-ordinary, shapes, *families = tables.families(tables.with_ranks)
+ordinary, shapes, *families = matrices.families(matrices.with_ranks)
 
 suite = Suite(
     name="pca",
@@ -174,7 +175,7 @@ suite = Suite(
     ordinary=ordinary,
     shapes=shapes,
     families=(*families, long_sums),
-    build=lambda draw, structure: {"X": (X := tables.built(draw, structure)), "r": min(structure.other, *X.shape)},
+    build=lambda draw, structure: {"X": (X := matrices.built(draw, structure)), "r": min(structure.other, *X.shape)},
     centres=True,
     estimator=fit,
 )

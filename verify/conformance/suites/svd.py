@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from verify import certified
-from verify.conformance import tables
-from verify.conformance.designs import Draw
-from verify.conformance.estimators import attributes, sized
+from verify.conformance.inputs import matrices
+from verify.conformance.inputs.designs import Draw
 from verify.conformance.measures import departure_from_orthonormal, eigen_residuals, lengths
 from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.targets.estimators import attributes, sized
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +79,7 @@ def special_matrices(draw: Draw) -> Iterator[Inputs]:
     """A shortcut for symmetric, triangular, orthogonal or one-row matrices is wrong, or taken too readily."""
     square = draw.normal(5, 5)
     for X in (square + square.T, np.triu(square), np.diag([1.0, -3, 0, 2]), np.eye(4, k=1), square[:1], -np.eye(1)):
-        yield from tables.with_ranks(draw, X)
+        yield from matrices.with_ranks(draw, X)
     for exponent in (-20, -34):
         for special in (square + square.T, np.triu(square), draw.basis(5, 5)):
             yield {"X": special + draw.power(exponent) * draw.normal(5, 5), "r": 5}
@@ -91,7 +91,7 @@ def fit(estimator: Any, X: Array, r: int) -> dict[str, Any]:
     return attributes(model, s="singular_values_", vt="components_")
 
 
-ordinary, shapes, *families = tables.families(tables.with_ranks)
+ordinary, shapes, *families = matrices.families(matrices.with_ranks)
 
 suite = Suite(
     name="svd",
@@ -102,6 +102,6 @@ suite = Suite(
     ordinary=ordinary,
     shapes=shapes,
     families=(special_matrices, *families),
-    build=lambda draw, structure: {"X": (X := tables.built(draw, structure)), "r": min(structure.other, *X.shape)},
+    build=lambda draw, structure: {"X": (X := matrices.built(draw, structure)), "r": min(structure.other, *X.shape)},
     estimator=fit,
 )

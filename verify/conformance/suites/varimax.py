@@ -1,15 +1,16 @@
 """`f(L)`: the orthogonal rotation of the loadings that maximises the varimax criterion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from verify.conformance import loadings
-from verify.conformance.designs import Draw
-from verify.conformance.estimators import attributes, sized
+from verify.conformance import truth
+from verify.conformance.inputs import loadings
+from verify.conformance.inputs.designs import Draw
 from verify.conformance.measures import departure_from_orthonormal
-from verify.conformance.model import Answer, Array, Convention, Inputs, Known, Measure, Rules, Suite, needs
+from verify.conformance.model import Answer, Array, Convention, Inputs, Measure, Rules, Suite, needs
+from verify.conformance.targets.estimators import attributes, sized
 from verify.methods.rotation import best_planar_turn, varimax, varimax_criterion
 
 #: Every varimax is an iteration that stops somewhere. A gain this small is a turn of about 2e-4 radians.
@@ -18,10 +19,7 @@ _MOST_ENTRIES_TO_SEARCH = 80
 
 
 @dataclass(frozen=True, kw_only=True)
-class Truth(Known):
-    #: L over `unit`, the length of its longest row.
-    given: Array
-    unit: float
+class Truth(truth.Loadings):
     kaiser: bool
     #: The mean fourth power of the rows' lengths, which bounds the criterion; None where that is not defined.
     ceiling: float | None
@@ -29,24 +27,15 @@ class Truth(Known):
 
 
 def solve(inputs: Inputs, rules: Rules, convention: Convention) -> Truth | None:
-    L = inputs["L"]
-    rows = np.linalg.norm(L, axis=1)
-    if not L.any() or len(L) < L.shape[1]:
+    known = truth.loadings(inputs["L"], rules, "loadings @ loadings.T")
+    if known is None:
         return None
-    unit, tolerance = float(rows.max()), rules.tolerance(max(L.shape))
     kaiser = convention["normalisation"] == "Kaiser"
-    undefined = kaiser and not rows.all()
-    return Truth(
-        tolerance=tolerance,
-        degenerate=not rows.all(),
-        undefined=("loadings", "rotation") if undefined else (),
-        expected={"loadings @ loadings.T": (L @ L.T, tolerance * unit**2)},
-        given=L / unit,
-        unit=unit,
-        kaiser=kaiser,
-        ceiling=None if undefined else 1.0 if kaiser else float(((rows / unit) ** 4).mean()),
-        gain_tolerance=tolerance if rules.strict else max(tolerance, _CONVERGED),
-    )
+    ceiling: float | None = 1.0 if kaiser else float(((known.given**2).sum(axis=1) ** 2).mean())
+    if kaiser and known.degenerate:  # A row of zeros cannot be normalised.
+        known, ceiling = replace(known, undefined=("loadings", "rotation")), None
+    gain_tolerance = known.tolerance if rules.strict else max(known.tolerance, _CONVERGED)
+    return Truth(**vars(known), kaiser=kaiser, ceiling=ceiling, gain_tolerance=gain_tolerance)
 
 
 @needs("loadings")
@@ -84,7 +73,8 @@ def lower_maximum(answer: Answer, known: Truth) -> str:
     starts = (known.given, known.given @ Draw(np.random.default_rng(0)).basis(factors, factors))
     rivals = [answer["loadings"] / known.unit, *(varimax(start, kaiser=known.kaiser).loadings for start in starts)]
     found, *others = (varimax_criterion(rival, kaiser=known.kaiser) / known.ceiling for rival in rivals)
-    return "stopped at a local maximum below another one" * (max(others) > found + max(1e-4, known.gain_tolerance))
+    is_lower = max(others) > found + max(1e-4, known.gain_tolerance)
+    return "stopped at a local maximum below another one" if is_lower else ""
 
 
 def fit(estimator: Any, L: Array) -> dict[str, Any]:
@@ -103,7 +93,7 @@ suite = Suite(
     shapes=loadings.shapes,
     families=loadings.FAMILIES,
     build=loadings.build,
-    reach=200,
+    reach=240,
     estimator=fit,
     remark=lower_maximum,
 )

@@ -1,13 +1,15 @@
-"""The built-in adapters: their list, and the page that shows how each one fares."""
+"""The page that shows how each built-in adapter fares."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from verify.conformance.adapters import Adapter, adapters
-from verify.conformance.reporting import convention_text
+from verify.conformance.model import convention_text
 from verify.conformance.running import check_implementation
-from verify.conformance.suites import METHODS, suite_for
-from verify.conformance.trials import descriptions
-from verify.evidence import Finding, Result, Verdict
+from verify.conformance.suites import suite_for
+from verify.conformance.verdicts.trials import descriptions
+from verify.evidence import Finding, InputError, Result, Verdict
+from verify.workers import run_each
 
 _INTRODUCTION = """# How public libraries fare
 
@@ -21,23 +23,26 @@ approximations are not faults. The last list of each method gives what fails onl
 """
 
 
-def chosen_adapters(method: str | None) -> list[Adapter]:
-    names = [suite_for(method).name] if method else METHODS
-    return [adapter for name in names for adapter in adapters() if adapter.method == name]
-
-
-def survey(method: str | None, seed: int, progress: Callable[[int, int | None], None]) -> str:
-    installed = [adapter for adapter in chosen_adapters(method) if adapter.version()]
+def survey(method: str | None, seed: int, jobs: int | None, progress: Callable[[int, int | None], None]) -> str:
+    installed = [adapter for adapter in adapters(method) if adapter.version()]
+    pairs = {}
+    for place, outcome in run_each({i: partial(_runs, adapter, seed) for i, adapter in enumerate(installed)}, jobs):
+        if outcome.stopped:
+            raise InputError(f"the check of {installed[place].name} {outcome.reason}")
+        pairs[place] = outcome.value
+        progress(len(pairs), len(installed))
     runs: dict[str, list[tuple[Result, Result]]] = {}
-    for done, adapter in enumerate(installed):
-        progress(done, len(installed))
-        plain = check_implementation(adapter.method, adapter.name, seed=seed)
-        dtypes = () if adapter.library == "R" else ("float32", "int")
-        harder = check_implementation(adapter.method, adapter.name, seed=seed, strict=True, dtype=dtypes)
-        runs.setdefault(adapter.method, []).append((plain, harder))
+    for place, adapter in enumerate(installed):
+        runs.setdefault(adapter.method, []).append(pairs[place])
     versions = ", ".join(sorted({adapter.version() for adapter in installed}, key=str.lower))
     sections = ["\n".join(_section(name, pairs)) for name, pairs in runs.items()]
     return "\n".join([_INTRODUCTION.format(seed=seed, versions=versions), *sections])
+
+
+def _runs(adapter: Adapter, seed: int) -> tuple[Result, Result]:
+    """At the default settings, and at the hardest."""
+    check = partial(check_implementation, adapter.method, adapter.name, seed=seed)
+    return check(), check(strict=True, dtype=() if adapter.library == "R" else ("float32", "int"))
 
 
 def _section(method: str, pairs: Sequence[tuple[Result, Result]]) -> Iterator[str]:
@@ -85,4 +90,5 @@ def _further_faults(plain: Result, harder: Result) -> str:
         return [family for finding in result.results for family in finding.extra.get("failed_families", ())]
 
     further = [name for name in dict.fromkeys(failed(harder)) if name.removesuffix(" (float32)") not in failed(plain)]
-    return f"fails on {', '.join(further[:6])}{' and others' * (len(further) > 6)}" if further else ""
+    others = " and others" if len(further) > 6 else ""
+    return f"fails on {', '.join(further[:6])}{others}" if further else ""

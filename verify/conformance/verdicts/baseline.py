@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from verify.conformance.inputs.cases import ORDINARY
+from verify.conformance.model import convention_text
 from verify.conformance.options import dtype_names
 from verify.evidence import Finding, InputError, Verdict
 from verify.saving import save_text
 
 FORMAT = 1
+#: A baseline takes a few thousand.
+_MOST_BYTES = 10**6
 
 #: Another BLAS, or another order of summation, moves a worst error by up to about a digit.
 _LOST_DIGITS = 1.5
@@ -40,8 +44,13 @@ class Baseline:
             gone = set(self.failed[check]) - set(now[check].extra["failed_families"])
             if tried := [family for family in facts["families"] if family in gone]:
                 fixed.append(f"{check}, on: {', '.join(tried)}")
-        if not any(self.failed.values()) and facts["convention"] != self.convention:
-            reason = f"The convention was {self.convention} in the baseline, and is {facts['convention']}."
+        # The convention is found on the ordinary inputs, so it was a guess if they failed.
+        if (
+            not any(ORDINARY in families for families in self.failed.values())
+            and facts["convention"] != self.convention
+        ):
+            was, now_is = (convention_text(one) or "unknown" for one in (self.convention, facts["convention"]))
+            reason = f"The convention was {was} in the baseline, and is {now_is}."
             judged.append(Finding("convention", Verdict.FAIL, reason=reason))
         return judged, fixed
 
@@ -70,20 +79,30 @@ def save(path: str | Path, findings: Sequence[Finding], facts: Mapping[str, Any]
 
 def load(path: str | Path, method: str) -> Baseline:
     try:
-        saved = json.loads(Path(path).read_bytes())
-        if saved["format"] != FORMAT:
-            raise InputError(f"{path} is a baseline of format {saved['format']!r}, and this version reads {FORMAT}")
-        if saved["method"] != method:
-            raise InputError(f"{path} is a baseline for {saved['method']!r}, not {method}")
-        checks = saved["checks"].items()
-        failed = {check: [str(family) for family in entry["failed"]] for check, entry in checks}
-        digits = {check: {name: float(count) for name, count in entry["digits"].items()} for check, entry in checks}
-        dtypes, strict = dtype_names(saved.get("dtypes", ())), bool(saved.get("strict"))
-        return Baseline(int(saved["seed"]), dtypes, strict, dict(saved["convention"]), failed, digits)
+        with open(path, "rb") as file:
+            text = file.read(_MOST_BYTES + 1)
+        return _parsed(text, method)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is not a baseline as --save-baseline writes it: {cause}") from None
+    except KeyError as error:
+        cause = f"it has no {error}"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+        cause = str(error)[:200]
+    raise InputError(f"{path} is not a baseline that --save-baseline wrote for {method}: {cause}")
+
+
+def _parsed(text: bytes, method: str) -> Baseline:
+    if len(text) > _MOST_BYTES:
+        raise ValueError(f"it is larger than {_MOST_BYTES // 10**6} MB")
+    saved = json.loads(text, parse_constant=int)  # That refuses NaN, against which no digit would ever be lost.
+    if saved["format"] != FORMAT:
+        raise ValueError(f"its format is {saved['format']!r}, and this version reads {FORMAT}")
+    if saved["method"] != method:
+        raise ValueError(f"it is for {saved['method']!r}")
+    checks = saved["checks"].items()
+    failed = {check: [str(family) for family in entry["failed"]] for check, entry in checks}
+    digits = {check: {name: float(count) for name, count in entry["digits"].items()} for check, entry in checks}
+    dtypes, strict = dtype_names(saved.get("dtypes", ())), bool(saved.get("strict"))
+    return Baseline(int(saved["seed"]), dtypes, strict, dict(saved["convention"]), failed, digits)

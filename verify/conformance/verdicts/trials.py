@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
-from verify.conformance.answers import usable
-from verify.conformance.calling import Reply
-from verify.conformance.model import THRESHOLD, Answer, Case, Known, Measure, Suite
+from verify.conformance.model import THRESHOLD, Answer, Array, Case, Known, Measure, Suite, needed_keys
 from verify.conformance.options import VACUOUS
+from verify.conformance.targets.answers import usable
+from verify.conformance.targets.calling import Reply
 from verify.methods.inputs import EPS
 
 #: The checks that every method has, beside its own.
@@ -22,9 +21,7 @@ GENERAL_CHECKS = {
 }
 #: The ratio of a failure that has no size, such as an exception; LAPACK's tests use the same.
 WORST_RATIO = 1 / EPS
-#: With more rows than this, a method that builds a T x T matrix runs out of memory. That is a limit, and no fault.
-HUGE_ROWS = 10_000
-#: How a worker, NumPy, SciPy and R say so.
+#: How a worker, NumPy, SciPy and R say that an input is too big for them.
 _TOO_BIG = re.compile(r"out of time|needed more than|memory|allocate|integer overflow in LAPACK", re.IGNORECASE)
 #: With more entries than this, running out of time may be mere slowness.
 _SMALL_ENTRIES = 2000
@@ -69,6 +66,18 @@ class Trial:
     def failures(self) -> list[str]:
         return [check for check, reading in self.readings.items() if reading.failed]
 
+    @property
+    def costly(self) -> bool:
+        """Whether it takes too long to try inputs like this one again and again."""
+        return self.reply.ran_out or self.case.very_tall
+
+    def sides(self, check: str) -> tuple[Array, Array] | None:
+        """What was returned and what is right, as vectors, if the check is of a key that has one right value."""
+        key = next(iter(self.answer), "") if check == "values" else check
+        if key not in self.answer or key not in self.known.expected:
+            return None
+        return np.ravel(self.answer[key]), np.ravel(self.known.expected[key][0])
+
     def refile(self, under: str) -> None:
         """Put the failures down to their common cause."""
         checks = self.failures
@@ -78,11 +87,6 @@ class Trial:
 
 def descriptions(suite: Suite) -> dict[str, str]:
     return {check.__name__: check.__doc__ or "" for check in suite.checks} | GENERAL_CHECKS
-
-
-def shapes(suite: Suite, case: Case) -> dict[str, tuple[Any, ...]]:
-    sizes = suite.sizes(case.inputs)
-    return {key: tuple(sizes.get(axis, axis) for axis in axes) for key, axes in suite.keys.items()}
 
 
 def worst_ratio(measure: Measure, declared: float) -> tuple[float, float] | None:
@@ -104,36 +108,47 @@ def judged(suite: Suite, case: Case, known: Known, reply: Reply, declared: float
     if reply.printed:
         trial.notes.append(("printed to standard output", ""))
     if reply.ending in ("answer", "exception"):
-        trial.readings["input_unchanged"] = Reading.of_flaw(
-            " and ".join(reply.changed) + " changed" * bool(reply.changed)
-        )
+        changes = f"{' and '.join(reply.changed)} changed" if reply.changed else ""
+        trial.readings["input_unchanged"] = Reading.of_flaw(changes)
     if reply.ending == "answer":
         _judge_answer(suite, trial, declared)
-    elif reply.ending == "out of scope":
-        trial.notes.append(("declared out of scope", reply.message))
-    elif len(case.first) > HUGE_ROWS and _TOO_BIG.search(reply.message):
-        trial.notes.append(("could not manage a very tall input", reply.message))
-    elif reply.ending == "exception" and known.degenerate:
-        trial.notes.append(("refused a degenerate input", reply.message))
-    elif reply.ending in ("time", "memory") and case.entries > _SMALL_ENTRIES:
-        trial.doubt = f"{reply.message} on the family '{case.family}' ({case})"
     else:
-        trial.readings["runs"] = Reading.of_flaw("hung: " * (reply.ending == "time") + reply.message)
+        _judge_silence(trial)
+    if case.advisory:
+        if trial.failures:
+            trial.notes.append((f"failed at a scale beyond 2^±{suite.reach}, which counts only with --strict", ""))
+        trial.readings, trial.doubt = {}, ""
     return trial
+
+
+def _judge_silence(trial: Trial) -> None:
+    case, reply = trial.case, trial.reply
+    if reply.ending == "out of scope":
+        trial.notes.append(("declared out of scope", reply.message))
+    elif case.oversized and _TOO_BIG.search(reply.message):
+        trial.notes.append(("could not manage a very large input", reply.message))
+    elif reply.ending == "exception" and trial.known.degenerate:
+        trial.notes.append(("refused a degenerate input", reply.message))
+    elif reply.ran_out and case.entries > _SMALL_ENTRIES:
+        remedy = "; allow more with --time-limit" if reply.ending == "time" else ""
+        trial.doubt = f"It {reply.message} on the family '{case.family}' ({case}){remedy}."
+    else:
+        trial.readings["runs"] = Reading.of_flaw(f"hung: {reply.message}" if reply.ending == "time" else reply.message)
 
 
 def _judge_answer(suite: Suite, trial: Trial, declared: float) -> None:
     arrays, known = trial.reply.arrays, trial.known
-    trial.answer, flaws = usable(arrays, shapes(suite, trial.case), suite.required, known)
+    trial.answer, flaws = usable(arrays, suite.answer_shapes(trial.case.inputs), suite.required, known)
+    overwriting = "it changed the answer of the call before" if trial.reply.overwrote else ""
     trial.readings["runs"] = Reading(0.0)
     trial.readings["output"] = Reading.of_flaw("; ".join(flaws))
-    trial.readings["stateless"] = Reading.of_flaw("it changed the answer of the call before" * trial.reply.overwrote)
+    trial.readings["stateless"] = Reading.of_flaw(overwriting)
     for key in () if isinstance(arrays, str) else arrays:
         if key not in suite.keys:
             trial.notes.append((f"returned the key {key!r}, which {suite.name} does not have and is not checked", ""))
     if not flaws and (undefined := [key for key in suite.keys if key in arrays and key not in trial.answer]):
         trial.notes.append(("refused a degenerate input", f"NaN in {undefined[0]}"))
     for check in suite.checks:
-        applies = all(key in trial.answer for key in vars(check).get("needs", ()))
+        applies = all(key in trial.answer for key in needed_keys(check))
         if applies and (found := worst_ratio(check(trial.answer, known), declared)):
             trial.readings[check.__name__] = Reading(*found)

@@ -9,15 +9,14 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from verify.conformance.adapters import Adapter
-from verify.conformance.answers import as_arrays, changed_arguments, laid_out, refilled, usable
-from verify.conformance.bundling import Bundle
-from verify.conformance.estimators import as_function
-from verify.conformance.model import THRESHOLD, Suite
+from verify.conformance.model import THRESHOLD, Suite, needed_keys
 from verify.conformance.options import Options
-from verify.conformance.program import Program
-from verify.conformance.targets import Target, is_estimator, load_object
-from verify.conformance.trials import Trial, shapes, worst_ratio
+from verify.conformance.targets.answers import as_arrays, changed_arguments, laid_out, refilled, usable
+from verify.conformance.targets.estimators import as_function
+from verify.conformance.targets.naming import Target, is_estimator, load_object
+from verify.conformance.targets.program import Program
+from verify.conformance.verdicts.trials import Trial, worst_ratio
+from verify.conformance.writing.bundling import Bundle
 from verify.evidence import Finding, InputError
 from verify.saving import save_text
 
@@ -83,7 +82,7 @@ def write(folder: Path, suite: Suite, target: Target, options: Options, finding:
         "seconds": min(options.time_limit, 1e6),
         "seed": options.seed,
         "crashed": witness.reply.ending == "crash",
-        "shapes": shapes(suite, witness.case),
+        "shapes": suite.answer_shapes(witness.case.inputs),
         "required": suite.required,
         "verdict": _verdict(bundle, suite, options, witness.readings[finding.id].through or finding.id),
         **{helper.__name__: bundle.literal(helper) for helper in helpers},
@@ -101,7 +100,7 @@ def _verdict(bundle: Bundle, suite: Suite, options: Options, name: str) -> str:
     for check in (check for check in suite.checks if check.__name__ == name):
         return _MEASURED.substitute(
             check=bundle.literal(check),
-            needs=vars(check).get("needs", ()),
+            needs=needed_keys(check),
             worst_ratio=bundle.literal(worst_ratio),
             declared=options.tolerance,
             threshold=THRESHOLD,
@@ -113,13 +112,13 @@ def _target(bundle: Bundle, folder: Path, suite: Suite, target: Target) -> str:
     source, loaded = target.source, target.load(suite)
     if isinstance(loaded, Program):
         words = bundle.literal(loaded.words)
-        if isinstance(source, Adapter):
+        if target.adapter:
             script = Path(loaded.words[-2])
             save_text(folder / script.name, script.read_text(encoding="utf-8"))
             words = f"{loaded.words[:-2]} + [str(Path(__file__).with_name({script.name!r})), {loaded.words[-1]!r}]"
         return f"{bundle.literal(Program)}({words}, {suite.name!r}, {loaded.arguments}, {loaded.dimensions})"
-    if isinstance(source, Adapter):
-        return bundle.literal(source.load())
+    if target.adapter:
+        return bundle.literal(loaded)
     found = load_object(source, os.getcwd()) if isinstance(source, str) else source
     expression = _reference(bundle, source if isinstance(source, str) else found, target.label)
     if is_estimator(found):

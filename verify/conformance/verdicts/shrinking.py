@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from verify.conformance.judging import Judge
 from verify.conformance.model import THRESHOLD, Array, Inputs, Suite
-from verify.conformance.trials import HUGE_ROWS, Trial
+from verify.conformance.verdicts.judging import Judge
+from verify.conformance.verdicts.trials import Trial
 
 _ATTEMPTS = 70
 _SECONDS = 2.0
@@ -18,7 +18,7 @@ _CLEAR_RATIO = 100 * THRESHOLD
 
 
 def shrunk(judge: Judge, trial: Trial, check: str) -> Trial:
-    if trial.reply.ending in ("time", "memory") or len(trial.case.first) > HUGE_ROWS:
+    if trial.costly:
         return trial
     least = min(trial.readings[check].ratio / 2, _CLEAR_RATIO)
     attempts, deadline = 0, time.monotonic() + _SECONDS

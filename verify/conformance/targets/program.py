@@ -8,27 +8,32 @@ from typing import Any
 
 import numpy as np
 
-from verify.conformance.errors import OutOfScope, ProgramEnded
 from verify.conformance.model import Array
+from verify.conformance.targets.errors import OutOfScope, ProgramEnded
 
 _READY = b"verify: ready"
+_MOST_MEGABYTES = 100
+
+
+def as_matrix(value: Any) -> Array:
+    """A vector as one column, and a number as 1 x 1."""
+    return np.reshape(value, (*np.shape(value), 1, 1)[:2])
 
 
 def write_matrix(path: Path, value: Any) -> None:
     """Rows, columns, then the entries column by column, all as little-endian float64."""
-    matrix = np.reshape(value, (*np.shape(value), 1, 1)[:2])
+    matrix = as_matrix(value)
     np.concatenate([matrix.shape, matrix.ravel(order="F")]).astype("<f8").tofile(path)
 
 
 def read_matrix(path: Path, dimensions: int) -> Array | str:
     """The array, or what is wrong with the file."""
+    if path.stat().st_size > _MOST_MEGABYTES * 2**20:
+        return f"{path.name} is larger than {_MOST_MEGABYTES} MB"
     numbers = np.fromfile(path, "<f8")
     shape = numbers[:2]
-    if (
-        len(numbers) < 2
-        or not all(size.is_integer() and size >= 0 for size in shape)
-        or shape.prod() != len(numbers) - 2
-    ):
+    is_shape = len(shape) == 2 and all(size.is_integer() and 0 <= size < 2**31 for size in shape)
+    if not is_shape or shape.prod() != len(numbers) - 2:
         return f"{path.name} does not hold its rows, its columns, and then that many float64 entries"
     matrix = numbers[2:].reshape(shape.astype(int), order="F")
     return matrix.ravel() if dimensions < 2 and 1 in matrix.shape else matrix
@@ -47,7 +52,7 @@ class Program:
             self.await_ready()
 
     def await_ready(self) -> None:
-        for line in self.process.stdout:
+        while line := self.process.stdout.readline(2**20):  # In pieces, since a line may have no end.
             if line.rstrip().endswith(_READY):
                 return
             print(line.decode(errors="replace"), end="")
@@ -75,6 +80,7 @@ class Program:
             self.await_ready()
             for note, kind in (("error.txt", RuntimeError), ("skip.txt", OutOfScope)):
                 if (folder / "out" / note).exists():
-                    raise kind((folder / "out" / note).read_text(errors="replace").strip())
+                    with open(folder / "out" / note, errors="replace") as file:
+                        raise kind(file.read(1000).strip())
             files = (folder / "out").glob("*.bin")
             return {path.stem: read_matrix(path, self.dimensions.get(path.stem, 2)) for path in files}

@@ -5,21 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from verify.conformance.model import THRESHOLD
-from verify.conformance.trials import Trial
+from verify.conformance.model import THRESHOLD, convention_text
 from verify.document import Block, Heading, Table, Text, Values
 from verify.evidence import Finding, Verdict
 
 _MOST_ENTRIES = 50
-
-
-def comparison(witness: Trial, check: str) -> dict[str, list[str]]:
-    """The failing key beside its right value, where it has one and is short."""
-    key = next(iter(witness.answer), "") if check == "values" else check
-    if key not in witness.answer or key not in witness.known.expected or witness.answer[key].size > 12:
-        return {}
-    sides = {"returned": witness.answer[key], "right": witness.known.expected[key][0]}
-    return {side: [repr(number) for number in np.ravel(value).tolist()] for side, value in sides.items()}
 
 
 def blocks(title: str, findings: Sequence[Finding], facts: Mapping[str, Any]) -> list[Block]:
@@ -41,19 +31,21 @@ def blocks(title: str, findings: Sequence[Finding], facts: Mapping[str, Any]) ->
     return [*report, Heading("Verdict"), Text(f"{verdict}: {_tally(findings)}", verdict.tone)]
 
 
-def convention_text(convention: Mapping[str, str]) -> str:
-    return ", ".join(f"{name} {option}" for name, option in convention.items())
-
-
 def _settings(facts: Mapping[str, Any]) -> str:
-    parts = [f"{facts['inputs']} inputs", f"seed {facts['seed']}", *facts["dtypes"], *["strict"] * facts["strict"]]
-    parts += [f"declared tolerance {facts['tolerance']:g}"] * bool(facts["tolerance"])
-    return ", ".join(parts + [facts["version"]] * bool(facts["version"]))
+    strictness = "strict" if facts["strict"] else ""
+    tolerance = f"declared tolerance {facts['tolerance']:g}" if facts["tolerance"] else ""
+    parts = [f"{facts['inputs']} inputs", f"seed {facts['seed']}", *facts["dtypes"], strictness, tolerance]
+    return ", ".join(filter(None, [*parts, facts["version"]]))
+
+
+def _is_known_fault(finding: Finding) -> bool:
+    return finding.verdict is Verdict.FAIL and finding.standing is Verdict.PASS
 
 
 def _row(finding: Finding) -> list[str | Text]:
-    known = finding.verdict is Verdict.FAIL and finding.standing is Verdict.PASS
-    verdict = Text("known fault", "unsure") if known else Text(finding.standing, finding.standing.tone)
+    verdict = (
+        Text("known fault", "unsure") if _is_known_fault(finding) else Text(finding.standing, finding.standing.tone)
+    )
     count = str(finding.evidence[0].cases) if finding.evidence else ""
     if not (by_family := finding.extra.get("digits_by_family")):
         return [finding.id, verdict, count, "", "", ""]
@@ -85,9 +77,12 @@ def _failure(finding: Finding, earlier: Sequence[Finding]) -> Iterator[Block]:
 
 def _tally(findings: Sequence[Finding]) -> str:
     failed = [finding.id for finding in findings if finding.standing is Verdict.FAIL]
-    known = sum(finding.verdict is Verdict.FAIL and finding.standing is Verdict.PASS for finding in findings)
     passed = sum(finding.standing is finding.verdict is Verdict.PASS for finding in findings)
-    parts = [
+    tally = (
         f"{len(failed)} of {len(findings)} checks failed ({', '.join(failed)})" if failed else f"{passed} checks passed"
-    ]
-    return ", ".join(parts + [f"{known} with a known fault"] * bool(known))
+    )
+    if known := sum(map(_is_known_fault, findings)):
+        tally += f", {known} with a known fault"
+    if any(finding.standing is Verdict.UNDECIDED for finding in findings):
+        tally += ", but not every input could be judged"
+    return tally

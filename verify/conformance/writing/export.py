@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from verify.conformance.cases import cases_for
+from verify.conformance.inputs.cases import cases_for
 from verify.conformance.model import Suite
 from verify.conformance.options import VACUOUS, Options
 from verify.conformance.suites import suite_for
-from verify.conformance.trials import HUGE_ROWS
+from verify.conformance.targets.program import as_matrix
 from verify.evidence import InputError
 from verify.saving import save_text
 
@@ -30,7 +30,7 @@ def export(method: str, folder: Path, options: Options) -> int:
 def _is_export(folder: Path, method: str) -> bool:
     try:
         return bool(json.loads((folder / "manifest.json").read_bytes())["method"] == method)
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return False
 
 
@@ -38,7 +38,7 @@ def _write(suite: Suite, folder: Path, options: Options) -> int:
     convention, entries = suite.candidate_conventions[0], []
     numbers: Counter[str] = Counter()
     for case in cases_for(suite, options):
-        portable = case.layout == "C" and len(case.first) <= HUGE_ROWS
+        portable = case.layout == "C" and not (case.very_tall or case.advisory)
         known = suite.known(case, options.strict, convention) if portable else None
         if known is None or known.tolerance >= VACUOUS:
             continue
@@ -67,6 +67,6 @@ def _write(suite: Suite, folder: Path, options: Options) -> int:
 
 
 def _save(folder: Path, name: str, value: Any) -> str:
-    rows = np.reshape(value, (*np.shape(value), 1, 1)[:2]).tolist()
+    rows = as_matrix(value).tolist()
     save_text(folder / name, "".join(",".join(map(repr, row)) + "\n" for row in rows))
     return name

@@ -10,8 +10,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from verify.conformance.designs import PATTERNS, Draw, Structure
-from verify.conformance.model import Array, Case, Inputs, Suite
+from verify.conformance.inputs.designs import PATTERNS, Draw, Structure
+from verify.conformance.model import FULL_REACH, Array, Case, Inputs, Suite
 from verify.conformance.options import Options
 from verify.methods.inputs import EPS
 
@@ -22,13 +22,14 @@ VARIED_SHAPES = "varied shapes"
 COMMON_FAMILIES = (ORDINARY, REORDERED, "repeated calls", "scaled", "offset", "memory order")
 
 _DRAWN = 40
-_FULL_REACH = 300
+#: Entries are up to 2^4 before they are scaled.
+_HEADROOM = 4
 #: The largest entries of integer inputs. Squares overflow the type at the last of each, and fourth powers before.
 _MAGNITUDES = {"int8": (100,), "uint8": (250,), "int16": (100, 3e4), "int32": (1e3, 1e5), "int64": (1e5, 1e10)}
 
 
 def cases_for(suite: Suite, options: Options) -> list[Case]:
-    """The ordinary family comes first."""
+    """The ordinary family comes first, and the one whose overflows could spoil later calls comes last."""
     structures = _structures(options.seed)
     found = list(_floats(suite, options, structures, np.float64))
     ordinary = [case.inputs for case in found if case.family == ORDINARY]
@@ -38,12 +39,15 @@ def cases_for(suite: Suite, options: Options) -> list[Case]:
         else:
             rounders = [partial(_rounded, dtype=dtype, largest=largest) for largest in _MAGNITUDES[dtype]]
             found += [Case(dtype, suite.changed(inputs, rounder)) for rounder in rounders for inputs in ordinary]
-    return found
+    beyond = extreme_scales(suite, ordinary[0])
+    return found + [Case(_name(extreme_scales), inputs, advisory=not options.strict) for inputs in beyond]
 
 
 def suspicion(suite: Suite, family: str) -> str:
     """What a failure that is confined to this family suggests."""
-    texts = {_name(source): source.__doc__ or "" for source in (*suite.families, *_VARIATIONS, varied_shapes)}
+    texts = {
+        _name(source): source.__doc__ or "" for source in (*suite.families, *_VARIATIONS, varied_shapes, extreme_scales)
+    }
     return " ".join(texts.get(family.removesuffix(" (float32)"), "").split())
 
 
@@ -71,7 +75,7 @@ def _floats(suite: Suite, options: Options, structures: list[Structure], dtype: 
         inputs = suite.build(stream, structure)
         if suite.centres and structure.offset:
             inputs = suite.changed(inputs, partial(_shifted, draw=stream, exponent=structure.offset))
-        yield case("drawn", suite.changed(inputs, partial(np.multiply, _scale(suite, stream, structure.scale))))
+        yield case("drawn", _scaled(suite, stream, inputs, structure.scale))
 
 
 def reordered(suite: Suite, draw: Draw, ordinary: list[Inputs]) -> Iterator[Inputs]:
@@ -95,9 +99,9 @@ def repeated_calls(suite: Suite, draw: Draw, ordinary: list[Inputs]) -> Iterator
 
 def scaled(suite: Suite, draw: Draw, ordinary: list[Inputs]) -> Iterator[Inputs]:
     """A threshold or an added constant is absolute, or a power of the data overflows."""
-    for place, exponent in enumerate((-7, -14, -24, -40, -70, -_FULL_REACH, 10, 30, 70, _FULL_REACH)):
+    for place, exponent in enumerate((-7, -14, -24, -40, -70, -FULL_REACH, 10, 30, 70, FULL_REACH)):
         for inputs in (ordinary[0], ordinary[1 + place % (len(ordinary) - 1)]):
-            yield suite.changed(inputs, partial(np.multiply, _scale(suite, draw, exponent)))
+            yield _scaled(suite, draw, inputs, exponent)
 
 
 def offset(suite: Suite, draw: Draw, ordinary: list[Inputs]) -> Iterator[Inputs]:
@@ -115,9 +119,15 @@ def varied_shapes(suite: Suite, draw: Draw) -> Iterator[tuple[Inputs, str]]:
     for inputs in suite.shapes(draw):
         yield inputs, "F"
         for exponent in (-70, 70):
-            yield suite.changed(inputs, partial(np.multiply, _scale(suite, draw, exponent))), "C"
+            yield _scaled(suite, draw, inputs, exponent), "C"
         if suite.centres:
             yield suite.changed(inputs, partial(_shifted, draw=draw, exponent=22)), "C"
+
+
+def extreme_scales(suite: Suite, inputs: Inputs) -> Iterator[Inputs]:
+    """A high power of the data leaves the range of floats."""
+    for exponent in (_HEADROOM - FULL_REACH, FULL_REACH - _HEADROOM) if suite.reach < FULL_REACH else ():
+        yield suite.changed(inputs, partial(np.multiply, 2.0**exponent))
 
 
 _VARIATIONS = (reordered, repeated_calls, scaled, offset)
@@ -127,11 +137,12 @@ def _name(source: Any) -> str:
     return str(source.__name__).replace("_", " ")
 
 
-def _scale(suite: Suite, draw: Draw, exponent: int) -> float:
-    reach = _FULL_REACH if draw.strict and suite.reach >= 200 else suite.reach
+def _scaled(suite: Suite, draw: Draw, inputs: Inputs, exponent: int) -> Inputs:
+    """The inputs times 2^exponent, or as near to that as the method's reach and the type's range allow."""
+    low, high = _HEADROOM - suite.reach, suite.reach - _HEADROOM
     if draw.eps != EPS:
-        return float(2.0 ** np.clip(exponent, -min(26, reach // 7), min(20, reach // 10)))
-    return float(2.0 ** np.clip(exponent, 4 - reach, reach - 4))  # The entries themselves are up to 2^4.
+        low, high = -min(26, suite.reach // 8), min(20, suite.reach // 12)
+    return suite.changed(inputs, partial(np.multiply, 2.0 ** np.clip(exponent, low, high)))
 
 
 def _shifted(matrix: Array, draw: Draw, exponent: int) -> Array:

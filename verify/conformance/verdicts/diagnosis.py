@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from verify.conformance.cases import ORDINARY, suspicion
-from verify.conformance.judging import Judge
+from verify.conformance.inputs.cases import ORDINARY, suspicion
 from verify.conformance.model import Array, Inputs
-from verify.conformance.trials import HUGE_ROWS, Reading, Trial
+from verify.conformance.verdicts.judging import Judge
+from verify.conformance.verdicts.trials import Reading, Trial
 
 
 @dataclass(frozen=True)
-class Patient:
+class _Failure:
+    """A failing trial, whose check can be read again on other inputs."""
+
     judge: Judge
     check: str
     trial: Trial
@@ -27,10 +29,10 @@ class Patient:
 
 
 def diagnosis(judge: Judge, check: str, trial: Trial) -> str:
-    if trial.reply.ending in ("time", "memory") or len(trial.case.first) > HUGE_ROWS:
+    if trial.costly:
         return suspicion(judge.suite, trial.case.family)
-    patient = Patient(judge, check, trial)
-    explanations = (test(patient) for test in (_layout, _type, _offset, _scale, _pattern, _precision, _family))
+    failure = _Failure(judge, check, trial)
+    explanations = (test(failure) for test in (_layout, _type, _offset, _scale, _pattern, _precision, _family))
     return next((text for text in explanations if text), "")
 
 
@@ -38,22 +40,22 @@ def _passed(reading: Reading | None) -> bool:
     return reading is not None and not reading.failed
 
 
-def _layout(patient: Patient) -> str:
-    case = patient.trial.case
-    if case.layout != "C" and _passed(patient.reading(case.inputs, "C")):
+def _layout(failure: _Failure) -> str:
+    case = failure.trial.case
+    if case.layout != "C" and _passed(failure.reading(case.inputs, "C")):
         return "The same values pass when they are contiguous and in row order: the memory layout matters."
     return ""
 
 
-def _type(patient: Patient) -> str:
-    dtype = patient.trial.case.first.dtype
-    if dtype != np.float64 and _passed(patient.with_matrices(lambda matrix: matrix.astype(np.float64))):
+def _type(failure: _Failure) -> str:
+    dtype = failure.trial.case.first.dtype
+    if dtype != np.float64 and _passed(failure.with_matrices(lambda matrix: matrix.astype(np.float64))):
         return f"The same values pass as float64: arithmetic in {dtype} overflows, truncates or loses digits."
     return ""
 
 
-def _offset(patient: Patient) -> str:
-    if not patient.judge.suite.centres or patient.trial.case.first.dtype.kind != "f":
+def _offset(failure: _Failure) -> str:
+    if not failure.judge.suite.centres or failure.trial.case.first.dtype.kind != "f":
         return ""
 
     def with_mean(times: float) -> Reading | None:
@@ -61,40 +63,34 @@ def _offset(patient: Patient) -> str:
             residuals = matrix - matrix.mean(axis=0)
             return np.asarray(residuals + times * np.abs(residuals).max(), matrix.dtype)
 
-        return patient.with_matrices(moved)
+        return failure.with_matrices(moved)
 
-    if patient.trial.case.first.mean(axis=0).any() and _passed(with_mean(0)):
-        step = patient.trial.case.eps**-0.3
-        errors = [reading.error if reading else None for reading in map(with_mean, (1.0, step**0.3, step * 1.1))]
-        if errors[0] and errors[0] > 1e-3:
+    if failure.trial.case.first.mean(axis=0).any() and _passed(with_mean(0)):
+        # Means, in units of the spread, at which an error that grows with their square is clear and not yet total.
+        low, high = failure.trial.case.eps**-0.09, 1.1 * failure.trial.case.eps**-0.3
+        at_one, at_low, at_high = (reading.error if reading else None for reading in map(with_mean, (1.0, low, high)))
+        if at_one and at_one > 1e-3:
             return "The same data pass once their means are removed: the means are not removed, or wrongly."
-        if errors[1] and errors[2] and np.log(errors[2] / errors[1]) > 1.4 * 0.7 * np.log(step):
+        if at_low and at_high and at_high / at_low > (high / low) ** 1.4:
             return "The error grows with the square of the mean: the data look multiplied before they are centred."
-        if patient.trial.case.family.startswith("offset"):
+        if failure.trial.case.family.startswith("offset"):
             return "The same data pass once their means are removed: a large mean costs more digits than it should."
     return ""
 
 
-def _scale(patient: Patient) -> str:
-    first = patient.trial.case.first
+def _scale(failure: _Failure) -> str:
+    first = failure.trial.case.first
     exponent = int(np.frexp(np.abs(first).max())[1])
-    if (
-        first.dtype.kind == "f"
-        and abs(exponent) > 4
-        and _passed(patient.with_matrices(lambda m: np.ldexp(m, -exponent)))
-    ):
+    is_far_from_one = first.dtype.kind == "f" and abs(exponent) > 4
+    if is_far_from_one and _passed(failure.with_matrices(lambda matrix: np.ldexp(matrix, -exponent))):
         cause = "a threshold or an added constant looks absolute"
-        overflow = ", or a power of the data leaves the range of floats" * (abs(exponent) > 50)
+        overflow = ", or a power of the data leaves the range of floats" if abs(exponent) > 50 else ""
         return f"The same input passes when it is multiplied by 2^{-exponent}: {cause}{overflow}."
     return ""
 
 
-def _pattern(patient: Patient) -> str:
-    trial = patient.trial
-    key = {"values": next(iter(trial.answer), "")}.get(patient.check, patient.check)
-    if key not in trial.answer or key not in trial.known.expected:
-        return ""
-    found, true = np.ravel(trial.answer[key]), np.ravel(trial.known.expected[key][0])
+def _pattern(failure: _Failure) -> str:
+    found, true = failure.trial.sides(failure.check) or (np.empty(0), np.empty(0))
     if found.shape != true.shape or len(true) < 2:
         return ""
     guesses = {
@@ -110,13 +106,13 @@ def _pattern(patient: Patient) -> str:
     )
 
 
-def _precision(patient: Patient) -> str:
-    ordinary = [trial for trial in patient.judge.trials if trial.case.family == ORDINARY]
-    errors = [trial.readings[patient.check].error for trial in ordinary if patient.check in trial.failures]
+def _precision(failure: _Failure) -> str:
+    ordinary = [trial for trial in failure.judge.trials if trial.case.family == ORDINARY]
+    errors = [trial.readings[failure.check].error for trial in ordinary if failure.check in trial.failures]
     if errors and all(error is not None and error < 1e-4 for error in errors):
         return "Even ordinary inputs are only nearly right: look for float32, rounding, a ridge or an early stop."
     return ""
 
 
-def _family(patient: Patient) -> str:
-    return "" if patient.check == "input_unchanged" else suspicion(patient.judge.suite, patient.trial.case.family)
+def _family(failure: _Failure) -> str:
+    return "" if failure.check == "input_unchanged" else suspicion(failure.judge.suite, failure.trial.case.family)

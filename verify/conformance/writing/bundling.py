@@ -62,14 +62,12 @@ class Bundle:
         if name in self._definitions:
             return
         if inspect.ismodule(value):
-            self._imports.add(f"import {value.__name__}" + f" as {name}" * (name != value.__name__))
+            self._imports.add(f"import {_aliased(value, name)}")
             self._imports |= {"import importlib.util"} if name == "importlib" else set()
         elif not callable(value) or (name != value.__name__ and value.__module__.startswith("verify.")):
             self._definitions[name] = f"{name} = {self.literal(value)}"
         elif not value.__module__.startswith("verify."):
-            self._imports.add(
-                f"from {value.__module__} import {value.__name__} as {name}".removesuffix(f" as {value.__name__}")
-            )
+            self._imports.add(f"from {value.__module__} import {_aliased(value, name)}")
         else:
             self._define(name, value)
 
@@ -85,6 +83,10 @@ class Bundle:
                 self._include(other, scope[other])
         del self._definitions[name]  # It goes after what it needs.
         self._definitions[name] = source.rstrip()
+
+
+def _aliased(value: Any, name: str) -> str:
+    return name if name == value.__name__ else f"{value.__name__} as {name}"
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:

@@ -1,11 +1,14 @@
 """What goes into a target and what comes out, before any number in it is judged."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from verify.conformance.model import Answer, Known
+
+_MOST_KEYS = 100
 
 
 def laid_out(value: Any, layout: str) -> Any:
@@ -34,21 +37,26 @@ def changed_arguments(inputs: Mapping[str, Any], arguments: list[Any]) -> list[s
     return [name for name, used in zip(inputs, arguments, strict=True) if not np.array_equal(inputs[name], used)]
 
 
-def as_arrays(returned: Any) -> dict[str, Any] | str:
+def as_arrays(returned: Any, most_entries: float = math.inf) -> dict[str, Any] | str:
     """Each key's numbers as an array. Text, in place of an array or of the whole, says what is wrong."""
     if not isinstance(returned, Mapping):
         return f"returned {'None' if returned is None else 'a ' + type(returned).__name__}, not a dict"
-    arrays: dict[str, Any] = {}
-    for key, value in returned.items():
-        if isinstance(value, str):
-            arrays[str(key)] = f"{key} is not an array of numbers: {value[:200]}"
-        elif value is not None:
-            try:
-                array = np.asarray(value)
-                arrays[str(key)] = f"{key} is complex" if array.dtype.kind == "c" else array.astype(np.float64)
-            except (TypeError, ValueError, OverflowError):
-                arrays[str(key)] = f"{key} is not an array of numbers"
-    return arrays
+    if len(returned) > _MOST_KEYS:
+        return f"returned a dict of {len(returned)} keys, and {_MOST_KEYS} is the limit"
+    named = {str(key)[:100]: value for key, value in returned.items() if value is not None}
+    return {key: _as_array(key, value, most_entries) for key, value in named.items()}
+
+
+def _as_array(key: str, value: Any, most_entries: float) -> Any:
+    if isinstance(value, str):
+        return f"{key} is not an array of numbers: {value[:200]}"
+    try:
+        array = np.asarray(value)
+        if array.size > most_entries:
+            return f"{key} has the wrong shape, {array.shape}, which is far too large"
+        return f"{key} is complex" if array.dtype.kind == "c" else array.astype(np.float64)
+    except Exception:  # The value's own code runs here, and may raise anything.
+        return f"{key} is not an array of numbers"
 
 
 def usable(

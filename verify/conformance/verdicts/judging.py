@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from verify.conformance.calling import Caller, Reply
-from verify.conformance.cases import ORDINARY, REORDERED
+from verify.conformance.inputs.cases import ORDINARY, REORDERED
 from verify.conformance.model import THRESHOLD, Case, Convention, Known, Suite
 from verify.conformance.options import Options
-from verify.conformance.trials import HUGE_ROWS, Reading, Trial, judged
+from verify.conformance.targets.calling import Caller, Reply
+from verify.conformance.verdicts.trials import Reading, Trial, judged
 
-_HUGE_SECONDS = 5.0
+#: The time for an input on which running out of it is no fault.
+_OPTIONAL_SECONDS = 5.0
 #: A target is given up after this many calls in a row that each cost a process.
 _PATIENCE = {"time": 4, "memory": 4, "crash": 12}
 #: Failures are tried again in a new process until this many have shown that earlier calls are not their cause.
@@ -44,7 +45,7 @@ class Judge:
                 before = probes[:place] if case in replies else list(self.caller.history)
                 reply = replies.get(case) or self._call(case)
                 self._record(case, known, reply, before)
-                streak = streak + 1 if reply.ending in _PATIENCE else 0
+                streak = streak + 1 if reply.ending in _PATIENCE and not _is_optional(case) else 0
                 if reply.ending == "time":
                     hung.add(case.family)
                 if streak >= _PATIENCE.get(reply.ending, math.inf):
@@ -54,10 +55,13 @@ class Judge:
     def attempt(self, case: Case) -> Trial | None:
         """Judge one more input, without recording it."""
         known = self.suite.known(case, self.options.strict, self.convention)
-        return judged(self.suite, case, known, self._call(case), self.options.tolerance) if known else None
+        return self._judged(case, known, self._call(case)) if known else None
+
+    def _judged(self, case: Case, known: Known, reply: Reply) -> Trial:
+        return judged(self.suite, case, known, reply, self.options.tolerance)
 
     def _call(self, case: Case) -> Reply:
-        limit = min(self._time_limit, _HUGE_SECONDS) if len(case.first) > HUGE_ROWS else self._time_limit
+        limit = min(self._time_limit, _OPTIONAL_SECONDS) if _is_optional(case) else self._time_limit
         return self.caller.call(case, limit)
 
     def _probe(self, probes: Sequence[Case]) -> dict[Case, Reply]:
@@ -79,7 +83,7 @@ class Judge:
         return round(digits)
 
     def _record(self, case: Case, known: Known, reply: Reply, before: list[Case]) -> None:
-        trial = judged(self.suite, case, known, reply, self.options.tolerance)
+        trial = self._judged(case, known, reply)
         if reply.ending == "time" and self._time_limit < self.options.time_limit:
             self.left_out += 1  # It did not get the time that was promised.
             return
@@ -93,8 +97,9 @@ class Judge:
             self._blame_earlier_calls(trial, before)
         if case.family == REORDERED and "stateless" not in trial.failures:
             self._compare_with_ordinary(trial)
-        if self.suite.remark and not trial.failures and trial.answer.keys() >= {next(iter(self.suite.keys))}:
-            trial.notes += [(remark, "") for remark in [self.suite.remark(trial.answer, known)] if remark]
+        is_right = next(iter(self.suite.keys)) in trial.answer and not trial.failures and not case.advisory
+        if is_right and self.suite.remark and (remark := self.suite.remark(trial.answer, known)):
+            trial.notes.append((remark, ""))
         self.trials.append(trial)
 
     def _compare_with_ordinary(self, trial: Trial) -> None:
@@ -104,6 +109,7 @@ class Judge:
                 trial.refile("invariance")
 
     def _blame_earlier_calls(self, trial: Trial, before: list[Case]) -> None:
+        """File a failure under `stateless` if the input passes in a new process, and earlier calls bring it back."""
         if not self.caller.restartable or (self._confirmed >= _CONFIRMATIONS and not self.stateful):
             return
         if self._fails_after([], trial):
@@ -111,17 +117,24 @@ class Judge:
             return
         self._passed_alone.append(trial)
         if not self.stateful and len(self._passed_alone) <= _CONFIRMATIONS:
-            lengths = sorted({min(4**power, len(before)) for power in range(6)})
-            earlier = next((before[-n:] for n in lengths if self._fails_after(before[-n:], trial)), None)
-            if earlier and not any(self._fails_after([], trial) for _ in range(_CONFIRMATIONS)):
-                trial.earlier = earlier
+            trial.earlier = self._causes(trial, before)
         while self._passed_alone and (trial.earlier or self.stateful):
             self._passed_alone.pop().refile("stateless")
+
+    def _causes(self, trial: Trial, before: list[Case]) -> list[Case]:
+        """The last few calls, if it fails after them and never without them. A target that draws at random has none."""
+        for length in sorted({min(4**power, len(before)) for power in range(6)}):
+            if self._fails_after(before[-length:], trial):
+                by_chance = any(self._fails_after([], trial) for _ in range(_CONFIRMATIONS))
+                return [] if by_chance else before[-length:]
+        return []
 
     def _fails_after(self, earlier: list[Case], trial: Trial) -> bool:
         self.caller.restart()
         for case in earlier:
             self._call(case)
-        return bool(
-            judged(self.suite, trial.case, trial.known, self._call(trial.case), self.options.tolerance).failures
-        )
+        return bool(self._judged(trial.case, trial.known, self._call(trial.case)).failures)
+
+
+def _is_optional(case: Case) -> bool:
+    return case.oversized or case.advisory

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify.conformance.designs import Draw, Structure, block_diagonal, turn
+from verify.conformance.inputs.designs import Draw, Structure, block_diagonal, turn
 from verify.conformance.model import Inputs
 from verify.methods.inputs import Floats
 

@@ -8,15 +8,15 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from verify.conformance.adapters import Adapter, adapter_for
-from verify.conformance.estimators import as_function
 from verify.conformance.model import Suite
-from verify.conformance.program import Program
+from verify.conformance.targets.estimators import as_function
+from verify.conformance.targets.program import Program
 from verify.evidence import InputError
 
 
@@ -26,11 +26,13 @@ class Target:
     #: An adapter, "module:name" or "file.py:name", the words of a command, or the object itself.
     source: Any
 
+    @property
+    def adapter(self) -> Adapter | None:
+        return self.source if isinstance(self.source, Adapter) else None
+
     def load(self, suite: Suite) -> Callable[..., Any]:
         """Importing runs the user's code, so this belongs in a worker."""
-        source = self.source
-        if isinstance(source, Adapter):
-            source = source.load()
+        source = self.adapter.load() if self.adapter else self.source
         if isinstance(source, list):
             dimensions = {key: len(axes) for key, axes in suite.keys.items()}
             return Program(source, suite.name, list(suite.arguments), dimensions)
@@ -40,7 +42,8 @@ class Target:
                 raise InputError(f"{self.label} is an estimator, and {suite.name} takes only a function")
             return as_function(found, suite.estimator)
         self._check_signature(found, suite)
-        return partial(found)
+        function: Callable[..., Any] = found
+        return function
 
     def _check_signature(self, function: Any, suite: Suite) -> None:
         if not callable(function):

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from verify.conformance.cases import COMMON_FAMILIES, ORDINARY, VARIED_SHAPES
-from verify.conformance.diagnosis import diagnosis
-from verify.conformance.judging import Judge
-from verify.conformance.model import THRESHOLD, Case
-from verify.conformance.shrinking import shrunk
-from verify.conformance.trials import GENERAL_CHECKS, Trial, descriptions
+from verify.conformance.inputs.cases import COMMON_FAMILIES, ORDINARY, VARIED_SHAPES
+from verify.conformance.model import THRESHOLD
+from verify.conformance.verdicts.diagnosis import diagnosis
+from verify.conformance.verdicts.judging import Judge
+from verify.conformance.verdicts.shrinking import shrunk
+from verify.conformance.verdicts.trials import GENERAL_CHECKS, Trial, descriptions
 from verify.evidence import Evidence, Finding, Verdict
 
-MOST_DIGITS = 16
+_MOST_DIGITS = 16
 _MOST_ENTRIES_SHOWN = 5000
+_MOST_ENTRIES_COMPARED = 12
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Checked:
 
 
 def digits(error: float) -> float:
-    return round(min(max(0.0, -math.log10(error)), MOST_DIGITS), 1) if error else MOST_DIGITS
+    return round(min(max(0.0, -math.log10(error)), _MOST_DIGITS), 1) if error else _MOST_DIGITS
 
 
 def checked(judge: Judge) -> list[Checked]:
@@ -49,8 +50,8 @@ def notes(judge: Judge) -> list[str]:
         having = [trial for trial in judge.trials if what in dict(trial.notes)]
         families = list(dict.fromkeys(trial.case.family for trial in having))
         example = dict(having[0].notes)[what]
-        where = ", ".join(families[:3]) + ", ..." * (len(families) > 3)
-        lines.append(f"{what} ({count} of the inputs: {where}){': ' * bool(example)}{example}")
+        where = ", ".join(families if len(families) <= 3 else [*families[:3], "..."])
+        lines.append(f"{what} ({count} of the inputs: {where})" + (f": {example}" if example else ""))
     if judge.left_out:
         lines.append(f"was spared {judge.left_out} inputs after it hung or crashed")
     return lines
@@ -58,43 +59,49 @@ def notes(judge: Judge) -> list[str]:
 
 def _doubt(judge: Judge, findings: list[Finding]) -> str:
     if doubts := [trial.doubt for trial in judge.trials if trial.doubt]:
-        return f"It {doubts[0]}; allow more with --time-limit."
+        return doubts[0]
     if not any(finding.id not in GENERAL_CHECKS or finding.verdict is Verdict.FAIL for finding in findings):
         return "No input got an answer whose numbers could be checked."
     return ""
 
 
 def _checked(judge: Judge, check: str, description: str, trials: list[Trial], shown: list[Trial]) -> Checked:
-    worst = max(trials, key=lambda trial: trial.readings[check].ratio)
     failing = [trial for trial in trials if trial.readings[check].failed]
+    extra = {"description": description} | _figures(check, trials, failing)
+    worst = f"{extra['ratio']:.3g} of {THRESHOLD} allowed"
+    if not failing:
+        detail = f"worst ratio {worst}" if extra["digits_by_family"] else "no fault"
+        return Checked(Finding(check, Verdict.PASS, [Evidence("float", detail, len(trials))], extra=extra))
+    detail = f"failed on {len(failing)} inputs; worst error ratio {worst}, on the family '{extra['family']}'"
+    witness, explanation = _clearest(check, trials, failing), ""
+    if check != "invariance" and not judge.stateful:  # Otherwise one call does not show it.
+        explanation = diagnosis(judge, check, witness)
+        alike = (other for other in shown if other.case.family == witness.case.family and check in other.failures)
+        witness = next(alike, None) or shrunk(judge, witness, check)
+    case = witness.case
+    extra |= {"worst": {"family": extra["family"], "ratio": extra["ratio"]}, "diagnosis": explanation}
+    extra |= {"family": case.family, "ratio": _short(witness.readings[check].ratio), "input": str(case)}
+    if (sides := witness.sides(check)) and sides[0].size <= _MOST_ENTRIES_COMPARED:
+        extra["comparison"] = {"returned": _as_text(sides[0]), "right": _as_text(sides[1])}
+    reason = f"On the family '{case.family}' ({case}): {_what_happened(witness, check)}. {explanation}".strip()
+    evidence = [Evidence("float", detail, len(trials))]
+    inputs = {name: _as_text(value) for name, value in case.inputs.items()}
+    return Checked(Finding(check, Verdict.FAIL, evidence, reason, counterexample=inputs, extra=extra), witness)
+
+
+def _figures(check: str, trials: list[Trial], failing: list[Trial]) -> dict[str, Any]:
+    worst = max(trials, key=lambda trial: trial.readings[check].ratio)
     errors: dict[str, float] = {}
     for trial in trials:
         if (error := trial.readings[check].error) is not None:
             errors[trial.case.family] = max(error, errors.get(trial.case.family, 0.0))
-    extra: dict[str, Any] = {
-        "description": description,
+    return {
         "family": worst.case.family,
         "ratio": _short(worst.readings[check].ratio),
         "digits": digits(errors[ORDINARY]) if ORDINARY in errors else None,
         "digits_by_family": {family: digits(error) for family, error in errors.items()},
         "failed_families": list(dict.fromkeys(trial.case.family for trial in failing)),
     }
-    if not failing:
-        detail = f"worst ratio {extra['ratio']:.3g} of {THRESHOLD} allowed" if errors else "no fault"
-        return Checked(Finding(check, Verdict.PASS, [Evidence("float", detail, len(trials))], extra=extra))
-    witness, explanation = _clearest(check, trials, failing), ""
-    if check != "invariance" and not judge.stateful:  # Otherwise one call does not show it.
-        explanation = diagnosis(judge, check, witness)
-        alike = (other for other in shown if other.case.family == witness.case.family and check in other.failures)
-        witness = next(alike, None) or shrunk(judge, witness, check)
-    reading = witness.readings[check]
-    extra |= {"worst": {"family": extra["family"], "ratio": extra["ratio"]}, "diagnosis": explanation}
-    extra |= {"family": witness.case.family, "ratio": _short(reading.ratio), "input": str(witness.case)}
-    reason = f"On the family '{witness.case.family}' ({witness.case}): {_what_happened(witness, check)}. {explanation}"
-    detail = f"failed on {len(failing)} inputs; worst error ratio {extra['worst']['ratio']:.3g} of {THRESHOLD} allowed"
-    evidence = [Evidence("float", f"{detail}, on the family '{worst.case.family}'", len(trials))]
-    written = _written(witness.case)
-    return Checked(Finding(check, Verdict.FAIL, evidence, reason.strip(), counterexample=written, extra=extra), witness)
 
 
 def _clearest(check: str, trials: list[Trial], failing: list[Trial]) -> Trial:
@@ -126,12 +133,8 @@ def _short(ratio: float) -> float:
     return float(f"{ratio:.3g}")
 
 
-def _written(case: Case) -> dict[str, Any]:
+def _as_text(value: Any) -> Any:
     """Each number as the shortest text that reads back to it exactly."""
-
-    def text(value: Any) -> Any:
-        if np.size(value) > _MOST_ENTRIES_SHOWN:
-            return f"{' x '.join(map(str, np.shape(value)))} entries, which --repro writes out"
-        return np.vectorize(repr, otypes=[object])(np.asarray(value).astype(object)).tolist()
-
-    return {name: text(value) for name, value in case.inputs.items()}
+    if np.size(value) > _MOST_ENTRIES_SHOWN:
+        return f"{' x '.join(map(str, np.shape(value)))} entries, which --repro writes out"
+    return np.vectorize(repr, otypes=[object])(np.asarray(value).astype(object)).tolist()
