@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from click.testing import CliRunner
 
 from tests.tables import printers
 from tests.tables.support import DATA, EMPLOYEE, EMPLOYEE_TABLE
-from verify import check_table
+from verify import InputError, check_table
 from verify.cli import main
 
 SLIPPED = EMPLOYEE_TABLE.replace(".264", ".246")
@@ -61,6 +62,27 @@ def test_a_folder_checks_a_book_and_a_bad_case_does_not_stop_the_rest():
     assert done.exit_code == 2
     assert [result["verdict"] for result in json.loads(done.stdout)["results"]] == ["pass", "fail", "error"]
     assert Path("book.xml").read_text().count("<testcase") == 3
+
+
+def test_a_folder_gives_the_same_report_on_one_worker_or_two():
+    for name, printed in zip("abcd", ("wrong", "right", "absent", "wrong"), strict=True):
+        Path(f"book/{name}.toml").write_text(CASE.format(printed))
+    assert run("book --jobs 1").stdout == run("book --jobs 2").stdout
+    assert check_table("book", jobs=1).to_json() == check_table("book", jobs=2).to_json()
+
+
+def test_a_table_that_runs_out_of_time_is_undecided(monkeypatch):
+    monkeypatch.setattr("verify.tables.job.audit_case", lambda case: any(False for _ in itertools.count()))
+    for name in "ab":
+        Path(f"book/{name}.toml").write_text(CASE.format("wrong"))
+    for arguments in ("pca --matrix matrix.csv --printed wrong.txt", "book/a.toml", "book"):
+        done = run(arguments + " --time-limit 0.01")
+        assert (done.exit_code, "ran out of time after 0.01 s" in done.stdout) == (3, True)
+
+
+def test_python_refuses_options_beside_a_case_file():
+    with pytest.raises(InputError, match="holds its own options"):
+        check_table("book", program="r-prcomp")
 
 
 def test_the_stored_sample_of_format_1():

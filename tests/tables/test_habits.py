@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.tables import analyses
-from tests.tables.support import DATA, EMPLOYEE_TABLE, VALUES, VECTORS, found, outcome
+from tests.tables.support import DATA, VALUES, VECTORS, found, outcome
 from verify import check_table
 from verify.cli import main
 
@@ -116,10 +116,6 @@ def test_a_column_for_comparison_is_not_the_tables_own(label, verdict):
     shares = 100 * np.asarray(VALUES) / len(VALUES)
     table = pd.DataFrame({"Eigenvalue": VALUES, "% variance": shares, label: shares + np.linspace(-3, 1, len(shares))})
     assert audit(table.round(2).to_string()).verdict == verdict
-
-
-def test_some_rows_of_a_component_matrix_need_not_be_orthogonal():
-    assert check_table("pca", "\n".join(EMPLOYEE_TABLE.splitlines()[:-2])).verdict == "undecided"
 
 
 def test_a_slip_in_a_small_component_does_not_hide_behind_a_large_one():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.tables import analyses, printers
-from tests.tables.support import DATA, EMPLOYEE_TABLE, VALUES, found, outcome
+from tests.tables.support import DATA, EMPLOYEE, EMPLOYEE_TABLE, VALUES, found, outcome
 from verify import check_table
 from verify.tables.balls import Ball
 
@@ -96,7 +96,11 @@ def test_the_one_cell_that_mends_a_spectrum_is_named(right, slip):
 
 def test_orthogonality_finds_a_wrong_sign_and_a_lost_point():
     assert check_table("pca", EMPLOYEE_TABLE).ok
-    assert outcome(check_table("pca", EMPLOYEE_TABLE.replace(" .917", "-.917"))) == ("fail", ["-.917"])
+    slipped = EMPLOYEE_TABLE.replace(" .917", "-.917")
+    assert outcome(check_table("pca", slipped, columns=EMPLOYEE.columns)) == ("fail", ["-.917"])
+    assert outcome(check_table("pca", f"{slipped}\n{SPECTRUM}")) == ("fail", ["-.917"])
+    alone = check_table("pca", slipped)  # Rows may have been left out.
+    assert (alone.verdict, [cell["printed"] for cell in found(alone, "doubtful_cells")]) == ("undecided", ["-.917"])
     assert outcome(check_table("pca", EMPLOYEE_TABLE.replace(".965", " 965"))) == ("fail", ["965"])
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from verify.cli.common import FILE, data_options, progress_bar, reported
+from verify.cli.common import FILE, data_options, jobs_option, progress_bar, reported, time_limit_option
 from verify.evidence import InputError, Result
 
 
@@ -18,8 +18,17 @@ from verify.evidence import InputError, Result
 @click.option("--cutoff", metavar="SIZE", help="Blank loadings are below this.  [default: as stated, or 0.1]")
 @click.option("--state", multiple=True, metavar="ASPECT=VALUE", help="State one convention, such as divisor=n.")
 @data_options
+@time_limit_option(120, "each table")
+@jobs_option
 @reported
-def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ...], **options: Any) -> Result:
+def command(
+    targets: tuple[str, ...],
+    printed: Path | None,
+    state: tuple[str, ...],
+    time_limit: float,
+    jobs: int | None,
+    **options: Any,
+) -> Result:
     """Say which cells of a printed table are wrong, and under which convention the rest are right.
 
     METHOD is pca, factor (rotated components too) or cca. With neither --data nor --matrix, the table is checked
@@ -31,8 +40,9 @@ def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ..
       verify table cca --data data.csv --x height,weight --y speed,jump --printed table.txt
       verify table book/ --junit tables.xml
     """
-    from verify.tables.auditing import METHODS
-    from verify.tables.cases import check_cases, check_table
+    from verify.tables import check_cases, check_table
+    from verify.tables.cases import METHODS
+    from verify.tables.paste.blocks import MAX_CHARACTERS
     from verify.tables.statements import checked_aspect
 
     given = {name: value for name, value in options.items() if value or (name == "header" and value is not None)}
@@ -40,11 +50,13 @@ def command(targets: tuple[str, ...], printed: Path | None, state: tuple[str, ..
         if given or state:
             raise InputError("a case file holds its own options; give none beside it, or name a method and --printed")
         with progress_bar("Tables") as update:
-            return check_cases(targets, update)
+            return check_cases(targets, time_limit, jobs, update)
     if len(targets) > 1:
         raise InputError(
             f"unexpected {targets[1]!r}: give the table with --printed, and its input with --data or --matrix"
         )
     given |= {checked_aspect(aspect.strip()): value for aspect, _, value in (pair.partition("=") for pair in state)}
-    pasted = sys.stdin.buffer.read().decode("utf-8", "replace") + "\n" if printed == Path("-") else printed
-    return check_table(targets[0], pasted, **given)
+    pasted: Path | str | None = printed
+    if printed == Path("-"):
+        pasted = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 1).decode("utf-8", "replace") + "\n"
+    return check_table(targets[0], pasted, time_limit=time_limit, **given)

@@ -1,22 +1,16 @@
 """From a case to its audit: read the input and the paste, then judge the table against the input or itself."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from verify.certified.threads import few_threads
 from verify.evidence import InputError, Verdict
-from verify.tables.analyses.source import (
-    MAX_VARIABLES,
-    Hints,
-    Source,
-    from_data,
-    from_entries,
-    from_matrix,
-    variables_of,
-)
-from verify.tables.consistency.checking import check_consistency, printed_matrices
+from verify.tables.analyses.source import MAX_VARIABLES, Source, from_data, from_entries, from_matrix, variables_of
+from verify.tables.cases import Case
+from verify.tables.consistency.checking import check_consistency
+from verify.tables.consistency.matrices import printed_matrices
 from verify.tables.judging.verdict import judge
 from verify.tables.marks import Audit, Mark, Status, counted
 from verify.tables.matching.axes import Universe
@@ -25,41 +19,7 @@ from verify.tables.matching.items import Item
 from verify.tables.paste import Block, Paste, read_paste
 from verify.tables.statements import Stated, stated_by_user, stated_in
 from verify.tables.words import Names, Role, component_number, role_of_label
-
-METHODS = ("pca", "factor", "cca")
-
-
-@dataclass(frozen=True)
-class Case:
-    method: str
-    #: The text of the paste.
-    printed: str
-    data: Any = None
-    matrix: Any = None
-    columns: Sequence[str] | None = None
-    x: Sequence[str] | None = None
-    y: Sequence[str] | None = None
-    program: str | None = None
-    convention: Mapping[str, Any] = field(default_factory=dict)
-    exact: bool = False
-    hints: Hints = field(default_factory=Hints)
-
-    def __post_init__(self) -> None:
-        has_input = self.data is not None or self.matrix is not None
-        if self.method not in METHODS:
-            raise InputError(f"the method must be one of {', '.join(METHODS)}, not {self.method!r}")
-        if self.data is not None and self.matrix is not None:
-            raise InputError("give the data or the matrix, not both")
-        if self.hints.header is not None and self.data is None:
-            raise InputError("--header and --no-header are for --data")
-        if self.hints != Hints() and not has_input:
-            raise InputError("--decimal and --sheet are for --data or --matrix")
-        if self.method == "cca" and has_input and not (self.x and self.y):
-            raise InputError("cca needs the two sets of variables: --x a,b --y c,d")
-        if self.method == "cca" and self.columns:
-            raise InputError("cca takes its variables from --x and --y, not --columns")
-        if self.method != "cca" and (self.x or self.y):
-            raise InputError(f"--x and --y are for cca; choose the variables of {self.method} with --columns")
+from verify.tables.zeros import allowing_for_zeros
 
 
 def audit_case(case: Case) -> tuple[Paste, Audit]:
@@ -74,7 +34,7 @@ def audit_case(case: Case) -> tuple[Paste, Audit]:
         outcomes, refusals = [], []
         for columns in (listed, None):
             try:
-                outcomes.append(_against_input(case, columns))
+                outcomes.append(_against_input(case, columns, guessed=bool(columns)))
             except InputError as refusal:
                 refusals.append(refusal)
                 continue
@@ -99,7 +59,8 @@ def _stated(case: Case, paste: Paste) -> Stated:
     return stated_by_user(stated_in((text for _, text in paste.prose), case.printed), case.program, case.convention)
 
 
-def _against_input(case: Case, columns: Sequence[str] | None) -> tuple[Paste, Audit]:
+def _against_input(case: Case, columns: Sequence[str] | None, guessed: bool = False) -> tuple[Paste, Audit]:
+    """`guessed` says that the columns are only those that the table lists, which may be an excerpt."""
     source = (
         from_matrix(case.matrix, columns, case.exact, case.hints)
         if case.data is None
@@ -110,10 +71,16 @@ def _against_input(case: Case, columns: Sequence[str] | None) -> tuple[Paste, Au
     groups = [range(split), range(split, size), range(size)] if split else [range(size)]
     universe = Universe(Names(source.variables), groups, Names(source.labels), source.origins)
     items, stated = find_items(paste.blocks, universe), _stated(case, paste)
-    audit = judge(case.method, source, split, items, stated)
-    if audit.verdict is Verdict.UNDECIDED:
-        audit = _with_own_relations(audit, check_consistency(case.method, items, None, stated))
-    audit.notes[:0] = _about(source)
+
+    def audit_of(items: Sequence[Item]) -> Audit:
+        audit = judge(case.method, source, split, items, stated)
+        if audit.verdict is not Verdict.UNDECIDED:
+            return audit
+        return _with_own_relations(audit, check_consistency(case.method, items, stated, None if guessed else size))
+
+    with few_threads((size, size)):
+        audit = allowing_for_zeros(audit_of, items, stated)
+    audit.notes.insert(0, _about(source))
     return paste, audit
 
 
@@ -123,16 +90,15 @@ def _with_own_relations(audit: Audit, alone: Audit) -> Audit:
         return audit
     doubted = [cell for cell, mark in audit.marks.items() if mark.status is Status.UNSURE]
     if len(doubted) == 1 and doubted[0] in alone.marks and alone.marks[doubted[0]].status is not Status.AGREES:
-        marks = audit.marks | {doubted[0]: Mark(Status.WRONG, audit.marks[doubted[0]].expected)}
-        reason = f"1 of {counted(len(marks), 'cell')} is wrong"
-        return replace(audit, verdict=Verdict.FAIL, reason=reason, marks=marks, notes=audit.notes + alone.notes)
+        audit.marks[doubted[0]] = Mark(Status.WRONG, audit.marks[doubted[0]].expected)
+        return replace(audit, verdict=Verdict.FAIL, reason=audit.tally, notes=audit.notes + alone.notes)
     return replace(alone, notes=[f"Against the input it is undecided: {audit.reason}.", *alone.notes])
 
 
-def _about(source: Source) -> list[str]:
+def _about(source: Source) -> str:
     rows = f", {counted(source.count, 'row')}" if source.count else ""
     dropped = f"; {counted(source.dropped, 'row')} with missing values dropped" if source.dropped else ""
-    return [f"Input: {source.name}, {counted(len(source.variables), 'variable')}{rows}{dropped}."]
+    return f"Input: {source.name}, {counted(len(source.variables), 'variable')}{rows}{dropped}."
 
 
 def _by_itself(case: Case) -> tuple[Paste, Audit]:
@@ -142,10 +108,12 @@ def _by_itself(case: Case) -> tuple[Paste, Audit]:
         paste = read_paste(case.printed, Names(variables))
     universe = Universe(Names(variables or [""] * MAX_VARIABLES), [range(len(variables))], strict=False)
     items, stated = find_items(paste.blocks, universe), _stated(case, paste)
-    audit = check_consistency(case.method, items, len(variables) or None, stated)
-    if audit.verdict is not Verdict.FAIL or not audit.count(Status.WRONG):
-        audit = _against_own_matrix(case, items, stated) or audit
-    return paste, audit
+
+    def audit_of(items: Sequence[Item]) -> Audit:
+        audit = check_consistency(case.method, items, stated, len(case.columns or ()) or None)
+        return audit if audit.count(Status.WRONG) else _against_own_matrix(case, items, stated) or audit
+
+    return paste, allowing_for_zeros(audit_of, items, stated)
 
 
 def _against_own_matrix(case: Case, items: Sequence[Item], stated: Stated) -> Audit | None:
@@ -161,9 +129,9 @@ def _against_own_matrix(case: Case, items: Sequence[Item], stated: Stated) -> Au
             continue
         audit = judge(case.method, source, 0, rest, stated)
         if audit.verdict is not Verdict.UNDECIDED and (
-            audit.verdict is Verdict.FAIL or not check_consistency(case.method, [item], None, stated).notes
+            audit.verdict is Verdict.FAIL or not check_consistency(case.method, [item], stated).notes
         ):
-            audit.notes[:0] = _about(source)
+            audit.notes.insert(0, _about(source))
             return audit
     return None
 

@@ -1,6 +1,7 @@
 """Arrays of numbers known to within a radius, so that a formula written once also carries its error."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -77,6 +78,10 @@ class Ball:
 
     def cumsum(self) -> "Ball":
         return Ball.around(self.middle.cumsum(), self._summands(0).cumsum())
+
+    def cumprod(self) -> "Ball":
+        products = list(accumulate((self[n] for n in range(len(self))), Ball.__mul__))
+        return Ball(np.array([one.middle for one in products]), np.array([one.radius for one in products]))
 
     def _summands(self, axis: int) -> Floats:
         return np.asarray(self.radius + self.middle.shape[axis] * EPS * np.abs(self.middle))

@@ -1,22 +1,21 @@
-"""The public functions: check one table, or the case files that describe many."""
+"""A case is one table with its input and what is stated about it, from arguments or from a case file."""
 
 import os
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from verify.datafiles.reading import reading
-from verify.document import Block, Heading, Table, Text
-from verify.evidence import Finding, InputError, Result, Verdict
+from verify.evidence import InputError
 from verify.tables.analyses.source import Hints
-from verify.tables.auditing import METHODS, Case, audit_case
 from verify.tables.paste.blocks import MAX_CHARACTERS
-from verify.tables.presenting import blocks_of, finding_of
 
+METHODS = ("pca", "factor", "cca")
 CASE_FORMAT = 1
 
-Names = Sequence[str] | str | None
+Variables = Sequence[str] | str | None
 
 _KEYS: dict[str, tuple[type, ...]] = {
     "format": (int,),
@@ -39,79 +38,41 @@ _KEYS: dict[str, tuple[type, ...]] = {
 _TYPE_NAMES = {int: "a whole number", str: "text", list: "a list of names", bool: "true or false", dict: "a table"}
 
 
-def check_table(
-    method: str | os.PathLike[str],
-    printed: str | os.PathLike[str] | None = None,
-    *,
-    data: Any = None,
-    matrix: Any = None,
-    columns: Names = None,
-    x: Names = None,
-    y: Names = None,
-    program: str | None = None,
-    exact: bool = False,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    **convention: Any,
-) -> Result:
-    """Audit a printed table of `pca`, `factor` or `cca`. A case file or a folder of them may stand for all arguments.
+@dataclass(frozen=True)
+class Case:
+    method: str
+    #: The text of the paste.
+    printed: str
+    data: Any = None
+    matrix: Any = None
+    columns: Sequence[str] | None = None
+    x: Sequence[str] | None = None
+    y: Sequence[str] | None = None
+    program: str | None = None
+    convention: Mapping[str, Any] = field(default_factory=dict)
+    exact: bool = False
+    hints: Hints = field(default_factory=Hints)
+    title: str = ""
 
-    `printed` is the pasted text or its file. `data` or `matrix` is a file, data frame or array; with neither, the table
-    is checked against itself. `exact` says that the matrix was not rounded. `program` holds the author to a program's
-    conventions, and further keywords state single ones: `cutoff=0.3`, `rotation="varimax"`, `divisor="n"`, and
-    `scale="correlation"` for the kind of matrix. `header`, `decimal` and `sheet` settle a doubt about the input's file.
-    """
-    if printed is None:
-        if str(method).lower() in METHODS:
-            raise InputError(f"{method} needs the table to check: --printed FILE")
-        return check_cases([method])
-    name, text = _paste(printed, Path())
-    variables = _names(columns), _names(x), _names(y)
-    case = Case(
-        str(method).lower(), text, data, matrix, *variables, program, convention, exact, Hints(header, decimal, sheet)
-    )
-    return _alone(*_checked(name, case))
-
-
-def check_cases(
-    paths: Sequence[str | os.PathLike[str]], progress: Callable[[int, int | None], None] | None = None
-) -> Result:
-    """Check case files, and every `.toml` file in or under folders. One bad case does not stop the others."""
-    files = [file for path in map(Path, paths) for file in _case_files(path)]
-    if len(files) == 1:
-        return _alone(*_from_file(files[0]))
-    findings: list[Finding] = []
-    blocks: list[Block] = []
-    for file in files:
-        try:
-            finding, report = _from_file(file)
-        except InputError as error:
-            nothing: dict[str, Any] = {"convention": None, "cells_checked": 0, "wrong_cells": []}
-            finding, report = Finding(str(file), Verdict.ERROR, reason=str(error), extra=nothing), []
-        findings.append(finding)
-        blocks += report if finding.verdict is not Verdict.PASS else []
-        if progress:
-            progress(len(findings), len(files))
-    rows: list[list[str | Text]] = [[one.id, Text(one.verdict, one.verdict.tone), one.reason] for one in findings]
-    overall = Verdict.overall(finding.verdict for finding in findings)
-    passed = sum(finding.verdict is Verdict.PASS for finding in findings)
-    blocks += [Heading("All tables", 1), Table(("Case", "Verdict", "Why"), rows)]
-    return Result("Tables", findings, [*blocks, Text(f"{overall}: {passed} of {len(files)} tables pass", overall.tone)])
+    def __post_init__(self) -> None:
+        has_input = self.data is not None or self.matrix is not None
+        if self.method not in METHODS:
+            raise InputError(f"the method must be one of {', '.join(METHODS)}, not {self.method!r}")
+        if self.data is not None and self.matrix is not None:
+            raise InputError("give the data or the matrix, not both")
+        if self.hints.header is not None and self.data is None:
+            raise InputError("--header and --no-header are for --data")
+        if self.hints != Hints() and not has_input:
+            raise InputError("--decimal and --sheet are for --data or --matrix")
+        if self.method == "cca" and has_input and not (self.x and self.y):
+            raise InputError("cca needs the two sets of variables: --x a,b --y c,d")
+        if self.method == "cca" and self.columns:
+            raise InputError("cca takes its variables from --x and --y, not --columns")
+        if self.method != "cca" and (self.x or self.y):
+            raise InputError(f"--x and --y are for cca; choose the variables of {self.method} with --columns")
 
 
-def _checked(name: str, case: Case, title: str = "") -> tuple[Finding, list[Block]]:
-    paste, audit = audit_case(case)
-    finding = finding_of(name, paste, audit)
-    return finding, [Heading(title or name, 1), *blocks_of(finding, paste, audit)]
-
-
-def _alone(finding: Finding, blocks: list[Block]) -> Result:
-    extra = {key: finding.extra[key] for key in ("convention", "cells_checked", "wrong_cells")}
-    return Result(f"Table {finding.id}", [finding], blocks, extra=extra)
-
-
-def _names(names: Names) -> list[str] | None:
+def variable_names(names: Variables) -> list[str] | None:
     if names is None:
         return None
     listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else [str(name) for name in names]
@@ -120,7 +81,7 @@ def _names(names: Names) -> list[str] | None:
     return listed
 
 
-def _paste(printed: str | os.PathLike[str], folder: Path) -> tuple[str, str]:
+def named_paste(printed: str | os.PathLike[str], folder: Path) -> tuple[str, str]:
     """A name for the table, and its text. One line with no number in it is a file's name, whether or not it exists."""
     if not isinstance(printed, str | os.PathLike):
         raise InputError(f"printed must be the table's text or its file, not a {type(printed).__name__}")
@@ -138,7 +99,7 @@ def _text_of(path: Path) -> str:
         return file.read(MAX_CHARACTERS + 1)
 
 
-def _case_files(path: Path) -> Iterator[Path]:
+def case_files(path: Path) -> Iterator[Path]:
     if path.is_dir():
         if not (files := sorted(file for file in path.rglob("*.toml") if file.name != "pyproject.toml")):
             raise InputError(f"{path} holds no case file (*.toml)")
@@ -149,16 +110,15 @@ def _case_files(path: Path) -> Iterator[Path]:
         raise InputError(f"{str(path)!r} is not a method ({', '.join(METHODS)}), a case file (*.toml) or a folder")
 
 
-def _from_file(file: Path) -> tuple[Finding, list[Block]]:
-    text = _text_of(file)
+def read_case(file: Path) -> Case:
+    if len(text := _text_of(file)) > MAX_CHARACTERS:
+        raise InputError(f"it is past the limit of {MAX_CHARACTERS:,} characters")
     try:
         keys = tomllib.loads(text)
-        return _checked(str(file), _case(keys, file.parent), keys.get("title", ""))
-    except (tomllib.TOMLDecodeError, InputError) as error:
-        raise InputError(f"{file}: {error}") from None
-
-
-def _case(keys: Mapping[str, Any], folder: Path) -> Case:
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error)) from None
+    except RecursionError:
+        raise InputError("its brackets are nested too deeply") from None
     if keys.get("format", CASE_FORMAT) != CASE_FORMAT:
         raise InputError(f"format {keys['format']!r} is not known; this version reads format {CASE_FORMAT}")
     for key, value in keys.items():
@@ -169,9 +129,9 @@ def _case(keys: Mapping[str, Any], folder: Path) -> Case:
     for key in ("method", "printed"):
         if key not in keys:
             raise InputError(f"the key {key!r} is missing")
-    data, matrix = (folder / keys[key] if key in keys else None for key in ("data", "matrix"))
-    columns, x, y = (_names(keys.get(key)) for key in ("columns", "x", "y"))
-    text = _paste(keys["printed"], folder)[1]
+    data, matrix = (file.parent / keys[key] if key in keys else None for key in ("data", "matrix"))
+    columns, x, y = (variable_names(keys.get(key)) for key in ("columns", "x", "y"))
+    text = named_paste(keys["printed"], file.parent)[1]
     stated = keys.get("as"), keys.get("convention", {}), keys.get("exact", False)
     hints = Hints(keys.get("header"), keys.get("decimal"), keys.get("sheet"))
-    return Case(keys["method"].lower(), text, data, matrix, columns, x, y, *stated, hints)
+    return Case(keys["method"].lower(), text, data, matrix, columns, x, y, *stated, hints, keys.get("title", ""))

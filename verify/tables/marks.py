@@ -41,6 +41,11 @@ class Audit:
     def count(self, status: Status) -> int:
         return sum(mark.status is status for mark in self.marks.values())
 
+    @property
+    def tally(self) -> str:
+        wrong = self.count(Status.WRONG)
+        return f"{wrong:,} of {counted(len(self.marks), 'cell')} {'is' if wrong == 1 else 'are'} wrong"
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -6,25 +6,27 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verify.evidence import InputError
+from verify.tables.analyses.conventions import EXTRACTIONS, ROTATIONS, SCALINGS, Extraction, Rotation, Scaling
 
 #: A method that is recognised and not implemented. Tables that rest on it cannot be confirmed, and never fail for it.
 OTHER = "other"
 
+
+def _values(aspect: str) -> tuple[str, ...]:
+    entries: list[Scaling | Extraction | Rotation] = [*SCALINGS, *EXTRACTIONS, *ROTATIONS]
+    return tuple(sorted({value for entry in entries for value in entry.traits.get(aspect, "").split()}))
+
+
 #: The aspects of a convention that can be stated, with their values.
 ASPECTS: dict[str, tuple[str, ...]] = {
-    "scale": ("correlation", "covariance"),
-    "centred": ("true", "false"),
-    "divisor": ("n-1", "n", "1"),
+    **{aspect: _values(aspect) for aspect in ("scale", "centred", "divisor", "extraction", "kaiser", "power", "stop")},
+    "rotation": ("none", *_values("rotation")),
     "order": ("descending", "ascending", "any"),
     "loadings": ("eigenvectors", "scaled", "correlations"),
-    "extraction": ("components", "axes", "minres", "ml"),
-    "rotation": ("none", "varimax", "promax", "oblimin"),
-    "kaiser": ("true", "false"),
-    "power": ("2", "3", "4", "5", "6"),
-    "stop": ("optimum", "r", "spss", "sas", "sklearn", "statsmodels"),
 }
 
 _EIGENVECTORS = {"extraction": "components", "rotation": "none", "order": "descending", "loadings": "eigenvectors"}
+_VARIATES = {"extraction": "components", "divisor": "n-1"}
 _FACTORS = {"centred": "true", "divisor": "n-1", "order": "descending", "loadings": "scaled correlations"}
 
 #: What `--as` holds the author to. Where a program has options, several values are allowed.
@@ -36,35 +38,38 @@ PROGRAMS: dict[str, dict[str, str]] = {
     "psych-principal": _FACTORS | {"extraction": "components", "stop": "r"},
     "psych-fa": _FACTORS | {"extraction": "axes minres ml", "stop": "r"},
     "sklearn-pca": _EIGENVECTORS | {"divisor": "n-1", "centred": "true"},
+    "sklearn-fa": {"extraction": "ml", "stop": "sklearn", "divisor": "n"},
+    "sklearn-cca": {"extraction": "nipals"},
     "sas-princomp": _EIGENVECTORS | {"divisor": "n-1"},
     "sas-factor": _FACTORS | {"stop": "sas optimum"},
-    "sas-cancorr": {"divisor": "n-1"},
+    "sas-cancorr": _VARIATES,
     "spss-factor": _FACTORS | {"stop": "spss"},
     "stata-pca": {"extraction": "components", "divisor": "n-1", "order": "descending", "loadings": "eigenvectors"},
     "stata-factor": _FACTORS | {"stop": "optimum"},
-    "stata-canon": {"divisor": "n-1"},
+    "stata-canon": _VARIATES,
 }
 
+_FURTHER_ROTATIONS = (
+    "biquartimax equamax equimax parsimax geomin bentlert bentlerq simplimax bifactor procrust harris-kaiser"
+)
 # Only wording that leaves no doubt is listed: "Correlation matrix" may just be the title of a block.
 _PHRASES = (
     ("scale", "correlation", r"(eigenvalues of the( reduced)?|based (up)?on( the)?) correlation matrix|s/correlation"),
     ("scale", "correlation", r"(prcomp|princomp)\(.*\b(scale\.?|cor) ?= ?t(rue)?\b"),
     ("scale", "covariance", r"(eigenvalues of the( reduced)?|based (up)?on( the)?) covariance matrix|s/covariance"),
     ("scale", OTHER, r"polychoric|tetrachoric|spearman|kendall|cor ?= ?.(poly|tet|mixed)|partial correlation matrix"),
-    ("extraction", "components", r"method: principal.component|\bprincipal\("),
-    ("extraction", "axes", r"principal ax[ie]s|method: (iterated )?principal factor|(method|fm) = +.?pa\b"),
-    ("extraction", "minres axes", r"minres|unweighted least squares|(method|fm) = +.?[uo]ls\b"),
-    ("extraction", "ml", r"maximum.likelihood|factanal\(|(method|fm) = +.?mle?\b"),
+    *{("extraction", one.traits["extraction"], one.wording) for one in EXTRACTIONS if one.wording},
+    # Principal axes converge to the same solution, and some programs get there that way.
+    *(("extraction", "axes", one.wording) for one in EXTRACTIONS if one.family == "minres"),
     (
         "extraction",
         OTHER,
         r"(alpha|image) factor|generali[sz]ed least|(method|fm) = +.?([gw]ls|alpha|minchi|minrank)\b",
     ),
     ("rotation", "none", r"rotat(e|ion) ?= ?.none|rotation: \(unrotated"),
-    ("rotation", "varimax", r"varimax"),
-    ("rotation", "promax", r"promax"),
-    ("rotation", "oblimin", r"oblimin|quartimin"),
-    ("rotation", OTHER, r"quartimax|equ[ai]max|parsimax|geomin|bentler[tq]|simplimax|bifactor|procrust|harris-kaiser"),
+    *(("rotation", name, name) for name in _values("rotation")),
+    ("rotation", "oblimin", r"quartimin"),
+    *(("rotation", OTHER, name) for name in _FURTHER_ROTATIONS.split() if name not in ASPECTS["rotation"]),
     ("kaiser", "true", r"with kaiser normali|kaiser on"),
     ("kaiser", "false", r"without kaiser normali|kaiser off"),
 )
@@ -110,6 +115,14 @@ class Stated:
     @property
     def unimplemented(self) -> list[str]:
         return [aspect for aspect, values in self.allowed.items() if OTHER in values]
+
+    @property
+    def rotations(self) -> frozenset[str]:
+        return self.allowed.get("rotation", frozenset()) - {"none"}
+
+    @property
+    def may_be_oblique(self) -> bool:
+        return bool(self.rotations - {one.traits["rotation"] for one in ROTATIONS if not one.oblique})
 
     def lifted(self) -> "Stated":
         """With every aspect of the convention open again."""

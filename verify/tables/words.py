@@ -31,6 +31,7 @@ class Role(StrEnum):
     PHI = "factor correlations"
     CORRELATION = "correlations"
     COVARIANCE = "covariances"
+    MODEL = "model covariances"
     MEAN = "means"
     WILKS = "Wilks' lambda"
     PILLAI = "Pillai's trace"
@@ -46,10 +47,10 @@ def _table(*entries: tuple[Role, str]) -> list[tuple[Role, re.Pattern[str]]]:
 
 
 # In both tables the first match counts. The text is in lower case, with `_` and `.` as spaces.
+_OTHER_MATRICES = r"residual|reproduced|anti-?image|inverse|partial|adequacy|redundan|kmo"
 _NOT_CHECKED = (
-    r"adjusted|error|std err|\bse\b|\bdf\d?\b|d f|\bp ?val|\bpr\b ?[>(]|\bprob\b|\bsig\b|signif|approx|chi|\bf\b|kmo|"
-    r"\bmsa\b|residual|reproduced|anti-?image|inverse|partial|adequacy|redundan|multiple r|minimum|"
-    r"scores with|\bn$|bartlett's|determinant|simulated|parallel|random|"
+    r"adjusted|error|std err|\bse\b|\bdf\d?\b|d f|\bp ?val|\bpr\b ?[>(]|\bprob\b|\bsig\b|signif|approx|chi|\bf\b|"
+    rf"{_OTHER_MATRICES}|\bmsa\b|multiple r|minimum|scores with|\bn$|bartlett's|determinant|simulated|parallel|random|"
     r"b(roken.?)?stick|percentile|quantile|(lower|upper) (9|bound|limit|ci)|\bci\b|\b(log|ln|sqrt)\b.*eig"
 )
 _SHARED = (
@@ -89,20 +90,23 @@ _TITLES = _table(
     # Sizes without their signs; a note on which loadings are shown or in bold says nothing of the kind.
     (Role.OTHER, r"^(?!.*([<>] ?[0-9 ]*[0-9]|order|argsort|key ?=|\[.*abs)).*\babs ?\("),
     (Role.OTHER, r"^absolute (values? of (the )?)?(\w+ )?(loading|eigenvec|weight|coef)\w*:?$"),
-    (Role.OTHER, r"residual|reproduced|anti-?image|inverse|partial|adequacy|redundan|kmo|squared multiple corr.* with"),
+    (Role.OTHER, _OTHER_MATRICES + r"|squared multiple corr.* with"),
     (Role.PHI, r"(factor|component)s?[ -](inter-?)?correlation|\bphi\b|correlation.*(among|of the|of) .*factors"),
     (Role.OTHER, r"transformation|rot ?mat\b|(factor|component) rotation matrix"),
     (Role.OTHER, r"\b[xy] (weights|loadings) $"),  # scikit-learn's, which are of deflated data.
     (Role.OTHER, r"reference (axis|struct)|target matrix|their own|opposite|iteration +change"),
     (Role.STRUCTURE, r"structure|corr [xy] [xy]scores|correlations? between .* and .*(canonical|variates)|cross.?load"),
     (Role.WEIGHTS, r"scor\w* coef|canonical (\w+ )?coef|[xy] ?coef|coefficients for|weights|[xy] cancoef"),
+    (Role.WEIGHTS, r"\b[xy] rotations $"),
+    (Role.MODEL, r"get covariance"),
     (Role.SQUARED, r"cos2|contrib|squared cosine"),
     (Role.SCORES, r"scores?\b|\$x\b|\$ind|transform|predict|projected|\$li\b|\$u\b"),
     (Role.PRIOR, r"prior communalit|initial communalit|\bsmc\b(?! =)"),
-    (Role.VECTORS, r"eigen ?vec|\$vectors|\$rotation|^rotation( \(n|:$)|\$v\b|\bcomponents $|\bevecs?\b|eig ?vec"),
+    (Role.VECTORS, r"eigen ?vec|\$vectors|\$rotation|^rotation( \(n|:$)|\$v\b|pca\w* components $|\bevecs?\b|eig ?vec"),
     (Role.VECTORS, r"\be ?[0-9]+['′]? ?="),
     (Role.SS, _SUMS),
     (Role.LOADINGS, r"loading|pattern|(component|factor) matrix|\$coord|var\$cor|\bcoeff|rotated (comp|factor)"),
+    (Role.LOADINGS, r"\bcomponents $"),
     (Role.COMMUNALITY, r"communalit"),
     (Role.UNIQUENESS, r"unique|specific var|noise var"),
     *_SHARED,
@@ -176,10 +180,14 @@ class Names:
         self.names = names
 
     @cached_property
+    def _folded(self) -> list[str]:
+        return [folded(name) for name in self.names]
+
+    @cached_property
     def _places(self) -> dict[str, int | None]:
         places: dict[str, int | None] = {}
         for place, name in enumerate(self.names):
-            for key in {name, folded(name)} - {""}:
+            for key in {name, self._folded[place]} - {""}:
                 places[key] = None if key in places else place
         return places
 
@@ -199,5 +207,5 @@ class Names:
     def shortened(self, label: str) -> int | None:
         """The one name that the label abbreviates: cut short, or with Stata's ~ for the middle."""
         head, _, tail = map(folded, label.partition("~"))
-        found = [i for i, name in enumerate(map(folded, self.names)) if name.startswith(head) and name.endswith(tail)]
+        found = [i for i, name in enumerate(self._folded) if name.startswith(head) and name.endswith(tail)]
         return found[0] if len(found) == 1 and len(head) >= 4 and not head[-1].isdigit() else None

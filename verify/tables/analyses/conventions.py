@@ -1,17 +1,19 @@
 """The conventions that are searched, one entry each. A convention is a scaling, an extraction and a rotation.
 
-`traits` use the words of `statements.ASPECTS`. Entries of one `family` differ only in where their iterations
+`traits` are what a user can state with `--state`, and a paste names a rotation by its trait. Several values are
+separated by spaces. Entries of one `family` differ only in where their iterations
 stop. Where several conventions fit equally, the earliest is named.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from typing import Literal
 
 from verify.methods import factoring, rotation
 from verify.methods.inputs import Floats
-from verify.tables.statements import Stated
+from verify.tables.analyses import iterations
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,11 @@ class Scaling:
     spread: str | None
     divisor: str
     centred: bool = True
+
+    @property
+    def rotatable(self) -> bool:
+        """Whether anyone rotates its components: those of correlations, or of plain covariances."""
+        return self.centred and self.divisor != "1"
 
     @property
     def traits(self) -> dict[str, str]:
@@ -38,11 +45,21 @@ class Scaling:
 class Extraction:
     name: str
     traits: Mapping[str, str]
-    #: None for principal components, which need no iteration.
-    solve: Callable[[Floats, int], factoring.Factors] | None = None
-    family: str = ""
+    family: str
+    #: Common factors, from the matrix, their number, and the number of rows.
+    solve: Callable[[Floats, int, int], factoring.Factors] | None = None
+    #: Canonical correlations and weights, from the correlations and the number of X variables.
+    variates: Callable[[Floats, int], tuple[Floats, Floats]] | None = None
+    #: A pattern for how a paste names it, in lower case.
+    wording: str = ""
+    #: For one program's own method: its scalings. It needs the data, and only that program's rotations follow it.
+    only_on: tuple[Scaling, ...] = ()
     #: How far from the optimum a general optimiser leaves the loadings.
     slack: float = 0.0
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return ("factor",) if self.solve else ("cca",) if self.variates else ("pca", "factor", "cca")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +72,9 @@ class Rotation:
     first: "Rotation | None" = None
     #: It turns the unit eigenvectors, and not the loadings.
     of_vectors: bool = False
+    oblique: bool = False
+    #: How far from our solution a program that claims the same one may be.
+    slack: float = 0.0
 
 
 CORRELATION = Scaling("correlation matrix", "n-1", "n-1")
@@ -83,14 +103,26 @@ VARIATES = (
 )
 
 
-def _axes(name: str, stop: factoring.Stop, programs: str, start: str = "smc") -> Extraction:
-    origin = "squared multiple correlations" if start == "smc" else "communalities of 1"
-    solve = partial(factoring.principal_axes, start="smc" if start == "smc" else "one", stop=stop)
-    family = "one step" if stop == "once" else "iterated"
-    return Extraction(f"principal axes from {origin}, {name}", {"extraction": "axes", "stop": programs}, solve, family)
+def _of_matrix(solve: Callable[[Floats, int], factoring.Factors]) -> Callable[[Floats, int, int], factoring.Factors]:
+    return lambda matrix, count, rows: solve(matrix, count)
 
 
-COMPONENTS = Extraction("principal components", {"extraction": "components"}, family="components")
+def _axes(name: str, stop: factoring.Stop, programs: str, start: Literal["smc", "one"] = "smc") -> Extraction:
+    return Extraction(
+        f"principal axes from {'squared multiple correlations' if start == 'smc' else 'communalities of 1'}, {name}",
+        {"extraction": "axes", "stop": programs},
+        "one step" if stop == "once" else "iterated",
+        _of_matrix(partial(factoring.principal_axes, start=start, stop=stop)),
+        wording=r"principal ax[ie]s|method: (iterated )?principal factor|(method|fm) = +.?pa\b",
+    )
+
+
+COMPONENTS = Extraction(
+    "principal components",
+    {"extraction": "components"},
+    "components",
+    wording=r"method: principal.component|\bprincipal\(",
+)
 EXTRACTIONS = (
     COMPONENTS,
     _axes("not iterated", "once", "optimum sas r"),
@@ -101,10 +133,40 @@ EXTRACTIONS = (
     _axes("stopped by SAS's rule (no communality moves by 0.001, or 30 steps)", "sas", "sas", start="one"),
     _axes("stopped by psych's rule (the communalities' sum moves under 0.001)", "psych", "r", start="one"),
     _axes("stopped by statsmodels' rule (50 steps)", "statsmodels", "statsmodels"),
-    Extraction("minimum residuals", {"extraction": "minres"}, factoring.least_squares_factors, "minres", slack=2e-4),
-    Extraction("maximum likelihood", {"extraction": "ml"}, factoring.likelihood_factors, "ml", slack=2e-4),
+    Extraction(
+        "minimum residuals",
+        {"extraction": "minres"},
+        "minres",
+        _of_matrix(factoring.least_squares_factors),
+        wording=r"minres|unweighted least squares|(method|fm) = +.?[uo]ls\b",
+        slack=2e-4,
+    ),
+    Extraction(
+        "maximum likelihood",
+        {"extraction": "ml"},
+        "ml",
+        _of_matrix(factoring.likelihood_factors),
+        wording=r"maximum.likelihood|factanal\(|(method|fm) = +.?mle?\b",
+        slack=2e-4,
+    ),
+    Extraction(
+        "maximum likelihood, stopped by scikit-learn's rule (tol = 0.01)",
+        {"extraction": "ml", "stop": "sklearn"},
+        "FactorAnalysis",
+        iterations.sklearn_factors,
+        only_on=tuple(scaling for scaling in SCALINGS if scaling.divisor == "n" and scaling.centred),
+    ),
+    Extraction(
+        "scikit-learn's CCA of standardised variables (tol = 1e-6)",
+        {"extraction": "nipals", "stop": "sklearn"},
+        "nipals",
+        variates=iterations.sklearn_variates,
+        only_on=VARIATES[:1],
+    ),
 )
 
+#: What programs that claim the optimum of a rotation leave; their tolerances are 1e-5 or finer.
+_ROTATION_SLACK = 2e-6
 _STOPPED: dict[rotation.Stop, str] = {
     "optimum": "",
     "r": ", stopped by R's rule (eps = 1e-5)",
@@ -122,25 +184,35 @@ def _varimax(kaiser: bool, stop: rotation.Stop, of_vectors: bool = False) -> Rot
     name = f"varimax{' of the unit eigenvectors' * of_vectors} {_kaiser(kaiser)}"
     traits = {"rotation": "varimax", "kaiser": str(kaiser).lower(), "stop": stop}
     turn = partial(rotation.varimax, kaiser=kaiser, stop=stop)
-    return Rotation(name + _STOPPED[stop], traits, turn, name, of_vectors=of_vectors)
+    return Rotation(
+        name + _STOPPED[stop], traits, turn, name, None, of_vectors, slack=_ROTATION_SLACK * (stop == "optimum")
+    )
 
 
 def _promax(first: Rotation, power: int, rows: rotation.Normalize) -> Rotation:
     traits = {**first.traits, "rotation": "promax", "power": str(power)}
     turn = partial(rotation.promax_step, power=power, normalize=rows)
     name = f"promax with power {power}{_ROWS[rows]}, after "
-    return Rotation(name + first.name, traits, turn, name + first.family, first)
+    return Rotation(name + first.name, traits, turn, name + first.family, first, oblique=True)
 
 
 def _oblimin(kaiser: bool) -> Rotation:
     name = f"direct oblimin {_kaiser(kaiser)}"
     traits = {"rotation": "oblimin", "kaiser": str(kaiser).lower()}
-    return Rotation(name, traits, partial(rotation.quartimin, kaiser=kaiser), name)
+    return Rotation(name, traits, partial(rotation.quartimin, kaiser=kaiser), name, oblique=True, slack=_ROTATION_SLACK)
+
+
+def _quartimax(kaiser: bool, by_sklearn: bool = False) -> Rotation:
+    name, traits = f"quartimax {_kaiser(kaiser)}", {"rotation": "quartimax", "kaiser": str(kaiser).lower()}
+    if by_sklearn:
+        turn = partial(iterations.quartimax, kaiser=kaiser, tolerance=1e-6, steps=100)
+        return Rotation(name + _STOPPED["sklearn"], traits | {"stop": "sklearn"}, turn, name)
+    # No other program's rule is reproduced, so this entry stands for them all.
+    return Rotation(name, traits, partial(iterations.quartimax, kaiser=kaiser), name, slack=5e-5)
 
 
 _VARIMAX = [_varimax(kaiser, stop) for kaiser in (True, False) for stop in _STOPPED]
 _PROMAX_ROWS: tuple[rotation.Normalize, ...] = ("none", "target", "fit")
-_USUAL_POWERS = ("4", "3")
 ROTATIONS = (
     *_VARIMAX,
     _varimax(False, "optimum", of_vectors=True),
@@ -153,6 +225,9 @@ ROTATIONS = (
     ),
     _oblimin(False),
     _oblimin(True),
+    _quartimax(True),
+    _quartimax(False),
+    _quartimax(False, by_sklearn=True),
 )
 
 
@@ -180,25 +255,16 @@ class Convention:
         steps = (step for step in (self.extraction, self.rotation) if step and "stop" in step.traits)
         return [set(step.traits["stop"].split()) for step in steps]
 
+    @property
+    def stops_like_r(self) -> bool:
+        """Whether every iteration stops as R's does."""
+        return all("r" in stop for stop in self.stops)
 
-def conventions(
-    method: str, scalings: list[Scaling], counts: list[int], stated: Stated, rotate: bool
-) -> Iterator[Convention]:
-    """All that agree with what is stated. An unrotated solution is always among them, since a table may print it."""
-    extractions = [one for one in (EXTRACTIONS if method == "factor" else [COMPONENTS]) if stated.allows(one.traits)]
-    rotations = [one for one in ROTATIONS if rotate and stated.allows(one.traits)]
-    if "power" not in stated.allowed:
-        rotations = [one for one in rotations if one.traits.get("power", "4") in _USUAL_POWERS]
-    for scaling, count in product(scalings, counts):
-        if not extractions:
-            yield Convention(scaling, None, None, count)
-        # Common factors are found from correlations; so are rotations, or from plain covariances.
-        for extraction in (one for one in extractions if one is COMPONENTS or scaling is scalings[0]):
-            yield Convention(scaling, extraction, None, count)
-            for turn in rotations if count > 1 and scaling in (*SCALINGS[:5], AS_GIVEN) else []:
-                convention = Convention(scaling, extraction, turn, count)
-                stops = [stop for stop in convention.stops if "optimum" not in stop]
-                one_program = len(stops) < 2 or stops[0] & stops[1]
-                usual = turn.traits["rotation"] == "varimax" or scaling in scalings[:2]
-                if one_program and usual and (extraction is COMPONENTS or not turn.of_vectors):
-                    yield convention
+    @property
+    def is_optimum(self) -> bool:
+        return all("optimum" in stop for stop in self.stops)
+
+    @property
+    def is_reproduced(self) -> bool:
+        """Whether we take a program's own steps, and do not merely reach the optimum that it aims at."""
+        return all(step.slack <= _ROTATION_SLACK for step in (self.extraction, self.rotation) if step)

@@ -42,7 +42,9 @@ def complexity(f: Frame) -> Ball:
 
 
 def score_weights(f: Frame) -> Ball:
-    return f.basis / f.values.sqrt() if f.kind == "principal" else _inverse(f.scaled.matrix) @ f.get(structure)
+    if f.kind == "principal":
+        return f.basis / f.values.sqrt()
+    return _inverse(f.get(model_covariance) if f.noise else f.scaled.matrix) @ f.get(structure)
 
 
 def trace(f: Frame) -> Ball:
@@ -92,29 +94,22 @@ def standardised(f: Frame) -> Ball:
     return f.basis * f.scaled.deviations
 
 
-def roots(f: Frame) -> Ball:
-    return f.values.squared() / (1 - f.values.squared())
+def roots(correlations: Ball) -> Ball:
+    return correlations.squared() / (1 - correlations.squared())
 
 
 def from_each_on(values: Ball) -> Ball:
     return values[::-1].cumsum()[::-1]
 
 
-def wilks(f: Frame) -> Ball:
-    products = 1 - f.values.squared()
-    for j in range(len(products) - 2, -1, -1):
-        product = products[j] * products[j + 1]
-        products.middle[j], products.radius[j] = product.middle, product.radius
-    return products
+def wilks(correlations: Ball) -> Ball:
+    """Of each canonical correlation with those after it."""
+    return (1 - correlations.squared())[::-1].cumprod()[::-1]
 
 
 def covariance_n(f: Frame) -> Ball:
     n = f.scaled.source.count
     return f.scaled.matrix * (n - 1) / n if n else f.scaled.matrix
-
-
-def correlation_matrix(f: Frame) -> Ball:
-    return f.scaled.matrix / f.scaled.deviations / f.scaled.deviations.T
 
 
 def smc(f: Frame) -> Ball:
@@ -125,14 +120,17 @@ def mean(f: Frame) -> Ball:
     return f.scaled.source.mean or _unknown(f)
 
 
+def centred_means(f: Frame) -> Ball:
+    return Ball.around(np.zeros(len(f.basis)), 1e-11)
+
+
 def _unknown(f: Frame) -> Ball:
     return Ball.around(np.zeros(len(f.basis)), np.inf)
 
 
 def spreads(f: Frame) -> Ball:
     """A correlation matrix has lost them."""
-    is_lost = not f.scaled.source.count and (f.scaled.source.covariance.middle.diagonal() == 1).all()
-    return _unknown(f) if is_lost else f.scaled.deviations[:, 0]
+    return _unknown(f) if f.scaled.source.is_correlations else f.scaled.deviations[:, 0]
 
 
 def x_scores(f: Frame) -> Ball:
@@ -149,4 +147,15 @@ def bounded_uniquenesses(f: Frame) -> Ball:
 
 
 def uniquenesses(f: Frame) -> Ball:
-    return f.scaled.matrix.diagonal() - f.get(communalities)
+    return f.noise or f.scaled.matrix.diagonal() - f.get(communalities)
+
+
+def model_covariance(f: Frame) -> Ball:
+    """What the retained components or factors and their noise imply."""
+    identity = np.eye(len(f.basis))
+    if f.kind != "principal":
+        return f.basis @ f.basis.T + f.get(uniquenesses) * identity
+    # Probabilistic PCA's noise is the mean of the discarded eigenvalues, and n rows give only n of those.
+    discarded = f.values[f.retained : f.scaled.source.count or None]
+    vectors, noise = f.basis[:, : f.retained], discarded.sum() / max(len(discarded), 1)
+    return (vectors * (f.values[: f.retained] - noise)) @ vectors.T + noise * identity

@@ -37,9 +37,13 @@ class Scaled:
         return self.matrix.diagonal().sqrt()[:, None]
 
     @cached_property
+    def correlations(self) -> Ball:
+        return self.matrix / self.deviations / self.deviations.T
+
+    @cached_property
     def is_singular(self) -> bool:
         """Whatever the variables' units."""
-        return bool(np.linalg.eigvalsh((self.matrix / self.deviations / self.deviations.T).middle)[0] < 1e-10)
+        return bool(np.linalg.eigvalsh(self.correlations.middle)[0] < 1e-10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,8 @@ class Frame:
     phi: Ball | None = None
     #: The trace of the matrix that was factored, with communalities on its diagonal if they were put there.
     common: Ball | None = None
+    #: The variances of the noise, where a program reports its own and not what the loadings leave.
+    noise: Ball | None = None
     #: Groups of components with equal values, which any rotation may mix.
     ties: Sequence[range] = ()
     #: It comes from an iteration, so its radii are tolerances and not bounds.
@@ -74,7 +80,7 @@ class Frame:
 
     def ordered(self, first: Sequence[int]) -> "Frame":
         """With these components first, and the rest after them as they were."""
-        order = [*first, *(j for j in range(max(len(self.values), self.width)) if j not in first)]
+        order = [*first, *sorted(set(range(max(len(self.values), self.width))) - set(first))]
         columns = order[: self.width]
         phi = self.phi and self.phi[np.ix_(columns, columns)]
         values = self.values[[j for j in order if j < len(self.values)]]
@@ -83,15 +89,3 @@ class Frame:
     def turned(self, turn: Floats, slack: Floats) -> "Frame":
         """`turn` mixes tied components. It was fitted to rounded digits, so its entries are known only to `slack`."""
         return replace(self, basis=self.basis @ Ball(turn, slack), is_turned=True)
-
-
-def pair_off(costs: Floats) -> list[int]:
-    """A different column for each row, cheapest pairs first. There must be enough columns."""
-    chosen: dict[int, int] = {}
-    used: set[int] = set()
-    for place in np.argsort(costs, axis=None, kind="stable").tolist():
-        row, column = divmod(place, costs.shape[1])
-        if row not in chosen and column not in used:
-            chosen[row] = column
-            used.add(column)
-    return [chosen[row] for row in range(len(costs))]

@@ -5,6 +5,7 @@ A role has several meanings, since programs use one word for different things. A
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -46,6 +47,7 @@ def _series(
 ) -> Iterator[Quantity]:
     """A variance for each component, and what tables derive from it."""
     telling = sizes is not of.ones
+    each = partial(Quantity, shape="c", telling=telling, measure=sizes)
 
     def differences(f: Frame) -> Ball:
         return f.get(sizes)[:-1] - f.get(sizes)[1:]
@@ -55,24 +57,15 @@ def _series(
             return f.get(sizes) / f.get(total)
 
         text = f"{name} over {over}"
-        yield Quantity(text, (R.PROPORTION, R.EXPLAINED), "c", within, proportions, None, telling, sizes)
-        yield Quantity(
-            f"cumulative {text}",
-            (R.CUMULATIVE,),
-            "c",
-            within,
-            lambda f: f.get(proportions).cumsum(),
-            None,
-            telling,
-            sizes,
-        )
+        yield each(text, (R.PROPORTION, R.EXPLAINED), kinds=within, compute=proportions)
+        yield each(f"cumulative {text}", (R.CUMULATIVE,), kinds=within, compute=lambda f: f.get(proportions).cumsum())
 
-    yield Quantity(name, (*roles, R.TOTAL, R.EXPLAINED), "c", kinds, sizes, None, telling, sizes)
+    yield each(name, (*roles, R.TOTAL, R.EXPLAINED), kinds=kinds, compute=sizes)
     if whole:
         yield from shares("the total variance" if whole is of.trace else "the number of variables", whole, kinds)
     if telling:
         common = tuple(kind for kind in kinds if kind in ("initial", "factors", "rotated", "oblique"))
-        yield Quantity(f"differences of {name}", (R.DIFFERENCE,), "c", kinds, differences, measure=sizes)
+        yield each(f"differences of {name}", (R.DIFFERENCE,), kinds=kinds, compute=differences)
         yield from shares("the retained sum", lambda f: f.get(sizes)[: f.retained].sum(), kinds)
         yield from shares("the common variance", of.common, common)
 
@@ -138,7 +131,7 @@ QUANTITIES = (
              lambda f: f.get(of.communalities).sum() / of.trace(f)),
 
     Quantity("canonical correlations", (R.CORRELATION, R.SINGULAR), "c", _C, lambda f: f.values),
-    *_series("eigenvalues r²/(1 - r²)", (R.EIGENVALUE,), _C, of.roots, None),
+    *_series("eigenvalues r²/(1 - r²)", (R.EIGENVALUE,), _C, lambda f: of.roots(f.values), None),
     *_series("squared canonical correlations", (R.CORRELATION, R.EIGENVALUE), _C, lambda f: f.values.squared(), None),
     Quantity("raw weights", _WEIGHTS, "vc", _C, lambda f: f.basis),
     Quantity("standardised weights", _WEIGHTS, "vc", _C, of.standardised),
@@ -153,17 +146,19 @@ QUANTITIES = (
     Quantity("correlations with the variates of Y", _STRUCTURE, "vc", _C, of.with_y),
     Quantity("scores of X", (R.SCORES,), "oc", _C, of.x_scores),
     Quantity("scores of Y", (R.SCORES,), "oc", _C, of.y_scores),
-    Quantity("Wilks' lambda", (R.WILKS,), "c", _C, of.wilks),
+    Quantity("Wilks' lambda", (R.WILKS,), "c", _C, lambda f: of.wilks(f.values)),
     Quantity("Pillai's trace", (R.PILLAI,), "c", _C, lambda f: of.from_each_on(f.values.squared())),
-    Quantity("Hotelling's trace", (R.HOTELLING,), "c", _C, lambda f: of.from_each_on(f.get(of.roots))),
-    Quantity("Roy's root, as r²/(1 - r²)", (R.ROY,), "c", _C, of.roots),
+    Quantity("Hotelling's trace", (R.HOTELLING,), "c", _C, lambda f: of.from_each_on(of.roots(f.values))),
+    Quantity("Roy's root, as r²/(1 - r²)", (R.ROY,), "c", _C, lambda f: of.roots(f.values)),
     Quantity("Roy's root, as r²", (R.ROY,), "c", _C, lambda f: f.values.squared()),
 
-    Quantity("correlation matrix", (R.CORRELATION, R.COVARIANCE), "vv", _D, of.correlation_matrix),
+    Quantity("correlation matrix", (R.CORRELATION, R.COVARIANCE), "vv", _D, lambda f: f.scaled.correlations),
     Quantity("covariance matrix", (R.COVARIANCE,), "vv", _D, lambda f: f.scaled.matrix),
     Quantity("covariance matrix, divisor n", (R.COVARIANCE,), "vv", _D, of.covariance_n),
     Quantity("the matrix analysed", (R.COVARIANCE, R.CORRELATION), "vv", _P, lambda f: f.scaled.matrix),
+    Quantity("the covariance of the fitted model", (R.MODEL,), "vv", _UNROTATED, of.model_covariance),
     Quantity("means", (R.MEAN,), "v", _D, of.mean),
+    Quantity("means after centring", (R.MEAN,), "v", _D, of.centred_means, telling=False),
     Quantity("variances", (R.EIGENVALUE, R.PRIOR), "v", _D, lambda f: f.scaled.matrix.diagonal()),
     Quantity("variances, divisor n", (R.EIGENVALUE,), "v", _D, lambda f: f.get(of.covariance_n).diagonal()),
     Quantity("standard deviations of the variables", (R.SD,), "v", _D, of.spreads),

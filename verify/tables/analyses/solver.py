@@ -13,13 +13,12 @@ from verify.methods.inputs import EPS, Floats
 from verify.tables.analyses import enclosures
 from verify.tables.analyses.conventions import COVARIANCE, Convention, Extraction, Rotation, Scaling
 from verify.tables.analyses.frames import Frame, Scaled
+from verify.tables.analyses.iterations import NoisyFactors
 from verify.tables.analyses.source import Source
 from verify.tables.balls import Ball
 
 #: Iterations that run to their end still leave this much, relative to the largest loading.
 _CONVERGED = 1e-9
-#: What programs that claim the optimum of a rotation leave; their tolerances are 1e-5 or finer.
-_ROTATION_SLACK = 2e-6
 
 T = TypeVar("T")
 
@@ -34,15 +33,13 @@ class Solver:
 
     def frames(self, convention: Convention) -> list[Frame]:
         """Raises `InputError` if the convention does not apply, as common factors do not to a singular matrix."""
-        scaling, extraction, rotation, count = (
-            convention.scaling,
-            convention.extraction,
-            convention.rotation,
-            convention.factors,
-        )
+        scaling, extraction, rotation = convention.scaling, convention.extraction, convention.rotation
+        count = convention.factors
+        if extraction and extraction.only_on and not self.source.count:
+            raise InputError(f"{extraction.name} needs the data")
         frames = [self._shared(self._data)]
         if self.split:
-            return [*frames, self._shared(self._canonical, scaling)]
+            return [*frames, self._shared(self._canonical, scaling, extraction)]
         if extraction and not extraction.solve:
             frames.append(self._shared(self._principal, scaling, count))
         else:
@@ -81,10 +78,14 @@ class Solver:
         scaled = self._shared(self._scaled, COVARIANCE)
         return Frame("data", scaled, scaled.matrix[:, :0], scaled.spread[:0], 0)
 
-    def _canonical(self, scaling: Scaling) -> Frame:
+    def _canonical(self, scaling: Scaling, extraction: Extraction | None) -> Frame:
         scaled = self._shared(self._scaled, scaling)
-        standard = scaled.matrix / scaled.deviations / scaled.deviations.T
-        values, weights, ties = enclosures.canonical(standard, self.split, self.certify)
+        if extraction and extraction.variates:
+            if scaled.is_singular:
+                raise InputError("the matrix of X and Y together is singular")
+            values, weights = map(_settled, extraction.variates(scaled.correlations.middle, self.split))
+            return Frame("canonical", scaled, weights / scaled.deviations, values, len(values), iterated=True)
+        values, weights, ties = enclosures.canonical(scaled.correlations, self.split, self.certify)
         return Frame("canonical", scaled, weights / scaled.deviations, values, len(values), ties=ties)
 
     def _initial(self, scaling: Scaling) -> Frame:
@@ -107,11 +108,13 @@ class Solver:
     def _factors(self, scaling: Scaling, extraction: Extraction, count: int) -> Frame:
         assert extraction.solve
         scaled = self._shared(self._scaled, scaling)
-        found = extraction.solve(scaled.matrix.middle, count)
+        found = extraction.solve(scaled.matrix.middle, count, self.source.count)
+        slack, noise = extraction.slack, None
+        if isinstance(found, NoisyFactors):
+            slack, noise = found.slack, _settled(found.noise, found.slack)
         loadings = found.loadings[:, np.argsort(-np.square(found.loadings).sum(axis=0), kind="stable")]
-        values = _settled(found.reduced_eigenvalues, extraction.slack)
-        basis = _settled(loadings, extraction.slack)
-        return Frame("factors", scaled, basis, values, count, common=values.sum(), iterated=True)
+        basis, values = _settled(loadings, slack), _settled(found.reduced_eigenvalues, slack)
+        return Frame("factors", scaled, basis, values, count, common=values.sum(), noise=noise, iterated=True)
 
     def _rotated(self, start: Frame, rotation: Rotation) -> Frame:
         count = start.retained
@@ -124,17 +127,16 @@ class Solver:
         sizes = np.square(found.loadings).sum(axis=0)
         if rotation.of_vectors:
             sizes = variances.middle @ np.square(found.rotation)
-        slack = basis.radius.max() / max(np.abs(basis.middle).max(), EPS)
-        slack += _ROTATION_SLACK * (rotation.traits.get("stop", "optimum") == "optimum" and not rotation.first)
-        oblique = rotation.traits["rotation"] != "varimax"
+        slack = rotation.slack + basis.radius.max() / max(np.abs(basis.middle).max(), EPS)
         frame = Frame(
-            "turned" if rotation.of_vectors else "oblique" if oblique else "rotated",
+            "turned" if rotation.of_vectors else "oblique" if rotation.oblique else "rotated",
             start.scaled,
             _settled(found.loadings, slack),
             _settled(sizes, slack),
             count,
-            phi=_settled(found.phi, slack) if oblique else None,
+            phi=_settled(found.phi, slack) if rotation.oblique else None,
             common=start.common,
+            noise=start.noise,
             iterated=True,
         )
         return frame.ordered(np.argsort(-sizes, kind="stable").tolist())

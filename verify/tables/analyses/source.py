@@ -1,5 +1,6 @@
 """What a table is checked against: the exact moments of a data set, or a matrix with its rounding."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -39,6 +40,10 @@ class Source:
     @property
     def count(self) -> int:
         return len(self.origins)
+
+    @property
+    def is_correlations(self) -> bool:
+        return not self.count and bool((self.covariance.middle.diagonal() == 1).all())
 
     def moved(self, change: Floats) -> "Source":
         return replace(self, covariance=self.covariance + change)
@@ -110,9 +115,11 @@ def from_data(data: Any, columns: Sequence[str] | None, hints: Hints) -> Source:
 
 def _rows(chunks: Iterator[Data], wanted: Sequence[int]) -> Floats:
     """The rows at ascending positions in the file."""
-    found, start = [], 0
+    found: list[np.ndarray] = []
+    start = 0
     for chunk in chunks:
-        found += [chunk.cells[place - start] for place in wanted if start <= place < start + len(chunk.cells)]
+        inside = wanted[len(found) : bisect_left(wanted, start + len(chunk.cells))]
+        found += [chunk.cells[place - start] for place in inside]
         if (start := start + len(chunk.cells)) > wanted[-1]:
             break
     return np.array([[float(as_fraction(cell)) for cell in row] for row in found])

@@ -1,7 +1,8 @@
 """The equations that a table's own cells must satisfy, whatever the data were."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from verify.tables.balls import Ball
 from verify.tables.matching.items import Item
@@ -32,13 +33,16 @@ class Family:
 
     name: str
     relations: Sequence[Relation]
-    certain: bool
+    certain: bool = False
     #: Families whose holding makes this one certain.
     given: Sequence[str] = ()
     #: Programs also use formulas that give nearly the same numbers, so breaking these shows nothing.
     has_rivals: bool = False
     #: The labels make it likely, so that one relation that holds is enough.
     is_likely: bool = False
+    #: Set if it holds only of a table with all its rows or columns, and this one may be an excerpt: the bounds that
+    #: hold all the same. Only they can then show a contradiction.
+    in_excerpt: Sequence[Relation] | None = None
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,10 @@ class Series:
 
     @classmethod
     def of(cls, item: Item, shape: str) -> "Series | None":
-        reading = next((reading for reading in item.readings[:2] if reading.shape == shape), None)
+        reading = item.reading_as(shape)
         return cls(item, dict(zip(reading.index[0].tolist(), item.cells, strict=True))) if reading else None
 
-    @property
+    @cached_property
     def leading(self) -> list[Cell]:
         """The cells of components 1, 2, ... as far as none is missing."""
         count = next(n for n in range(len(self.cells) + 1) if n not in self.cells)
@@ -69,12 +73,29 @@ def series_of(items: Sequence[Item], shape: str, *roles: Role) -> list[Series]:
     return [series for item in items if item.role in roles and (series := Series.of(item, shape))]
 
 
-def above_one(x: Ball) -> Ball:
-    return x.squared().sum() - 1
-
-
 def grid_of(item: Item, shape: str) -> Grid | None:
     reading = item.readings[0]
     if reading.shape != shape:
         return None
     return dict(zip(zip(*(index.tolist() for index in reading.index), strict=True), item.cells, strict=True))
+
+
+def square_grid(item: Item) -> Grid | None:
+    """The cells of a covariance or correlation matrix, of variables or of factors."""
+    is_square = item.role in (Role.CORRELATION, Role.COVARIANCE, Role.PHI)
+    return (grid_of(item, "vv") or grid_of(item, "cc")) if is_square else None
+
+
+def each(
+    claim: str, groups: Iterable[Sequence[Cell]], residual: Callable[[Ball], Ball], is_bound: bool = False
+) -> list[Relation]:
+    return [Relation(claim, cells, residual, is_bound) for cells in groups]
+
+
+def as_bounds(claim: str, equations: Sequence[Relation]) -> list[Relation]:
+    return [replace(relation, claim=claim, is_bound=True) for relation in equations]
+
+
+def bounded(claim: str, groups: Iterable[Sequence[Cell]], most: float = 1.0) -> Family:
+    """Each group's sum of squares is at most `most`."""
+    return Family("range", each(claim, groups, lambda x: x.squared().sum() - most, is_bound=True), certain=True)

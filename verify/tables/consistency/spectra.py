@@ -6,8 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from verify.tables.analyses.formulas import roots, wilks
 from verify.tables.balls import Ball
-from verify.tables.consistency.relations import MOST_PAIRED, VARIANCES, Family, Relation, Series, above_one, series_of
+from verify.tables.consistency.relations import (
+    MOST_PAIRED,
+    VARIANCES,
+    Family,
+    Relation,
+    Series,
+    as_bounds,
+    bounded,
+    series_of,
+)
 from verify.tables.matching.items import Item
 from verify.tables.statements import Stated
 from verify.tables.words import Role
@@ -21,7 +31,11 @@ def spectrum_families(items: Sequence[Item], size: int | None, stated: Stated, m
         if role in VARIANCES:
             values, shares = series, None
             if role in (Role.EIGENVALUE, Role.SD, Role.TOTAL) and method != "cca":
-                yield from _trace(series, size, stated)
+                of_components = stated.says("extraction", "components") or (
+                    method == "pca" and "extraction" not in stated.allowed
+                )
+                is_long = len(series.leading) == (size or _longest_column(items))
+                yield from _trace(series, size, is_long and of_components and stated.says("scale", "correlation"))
         elif role is Role.DIFFERENCE and values:
             yield Family("differences", list(_differences(values, series)), values.item.block is series.item.block)
         elif role is Role.PROPORTION:
@@ -36,13 +50,18 @@ def spectrum_families(items: Sequence[Item], size: int | None, stated: Stated, m
             )
 
 
-def _trace(values: Series, size: int | None, stated: Stated) -> Iterator[Family]:
+def _trace(values: Series, size: int | None, certain: bool) -> Iterator[Family]:
     cells = values.leading
     claim = "the eigenvalues of a correlation matrix sum to the number of variables"
-    of_components = stated.allowed.get("extraction", {"components"}) == {"components"}
-    certain = len(cells) == size and stated.says("scale", "correlation") and of_components
     if len(cells) > 1:
-        yield Family("trace", [Relation(claim, cells, lambda x: values.variance(x).sum() - len(cells))], certain)
+        trace = [Relation(claim, cells, lambda x: len(cells) - values.variance(x).sum())]
+        leading = as_bounds("the first eigenvalues of a correlation matrix average at least 1", trace)
+        yield Family("trace", trace, certain, in_excerpt=None if len(cells) == size else leading)
+
+
+def _longest_column(items: Sequence[Item]) -> int:
+    readings = (item.readings[0] for item in items)
+    return max((int(one.index[0].max()) + 1 for one in readings if one.shape.startswith("v")), default=0)
 
 
 def _differences(values: Series, differences: Series) -> Iterator[Relation]:
@@ -96,27 +115,19 @@ def canonical_families(items: Sequence[Item]) -> Iterator[Family]:
     if not found:
         return
     correlations = found[0].leading
-    yield Family(
-        "range", [Relation("a correlation is at most 1", [cell], above_one, True) for cell in correlations], True
-    )
-
-    def roots(r: Ball) -> Ball:
-        return r.squared() / (1 - r.squared())
-
-    def wilks(r: Ball) -> Ball:
-        return 1 - r[0].squared() if len(r) == 1 else wilks(r[:1]) * wilks(r[1:])
-
+    yield bounded("a correlation is at most 1", [[cell] for cell in correlations])
     # For each role its meanings, from a correlation and those after it.
     formulas: dict[Role | None, list[Callable[[Ball], Ball]]] = {
         Role.CORRELATION: [lambda r: r[0].squared()],
         Role.EIGENVALUE: [lambda r: roots(r[0]), lambda r: r[0].squared()],
         Role.ROY: [lambda r: roots(r[0]), lambda r: r[0].squared()],
-        Role.WILKS: [wilks],
+        Role.WILKS: [lambda r: wilks(r)[0]],
         Role.PILLAI: [lambda r: r.squared().sum()],
         Role.HOTELLING: [lambda r: roots(r).sum()],
     }
     derived = [series for series in series_of(items, "c", *filter(None, formulas)) if series.item is not found[0].item]
-    relations = []
+    tests: list[Relation] = []
+    own: list[Relation] = []
     for series in derived if len(correlations) <= MOST_PAIRED else []:
         claim = f"{series.item.label or series.item.role} follows from the canonical correlations"
         meanings = [
@@ -129,11 +140,12 @@ def canonical_families(items: Sequence[Item]) -> Iterator[Family]:
         ]
         best = min(meanings, key=lambda meaning: sum(map(_distance, meaning)))
         if series.item.role is Role.CORRELATION:
-            yield Family("squares", best, False)
+            yield Family("squares", best)
         else:
-            relations += best
-    # They hold only if every correlation is printed, which one of them must show.
-    yield Family("test statistics", relations, False)
+            (own if series.item.role in (Role.EIGENVALUE, Role.ROY) else tests).extend(best)
+    # The statistics hold only if every correlation is printed, which one of them must show; a root cannot.
+    yield Family("test statistics", tests)
+    yield Family("roots", own, given=["test statistics"])
 
 
 def _distance(relation: Relation) -> float:

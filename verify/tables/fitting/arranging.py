@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from verify.tables.analyses.frames import ROTATED, Frame, Kind, pair_off
+from verify.methods.inputs import Floats
+from verify.tables.analyses.frames import ROTATED, Frame, Kind
 from verify.tables.analyses.quantities import QUANTITIES, Quantity
 from verify.tables.fitting.comparing import Match, Meaning, Rules
 from verify.tables.fitting.ties import turn_ties
@@ -72,7 +73,7 @@ def _quantities(kind: Kind, shape: str) -> list[Quantity]:
 def _matches(frame: Frame, items: Sequence[Item], rules: Rules) -> Matches:
     found = {item: matches for item in items if (matches := _candidates(frame, item, rules))}
     best = {item: min(matches, key=lambda match: match.cost) for item, matches in found.items()}
-    near = 0 if rules.mismatch_cost > 1 else 0.005
+    near = 0.005 if rules.rounded else 0
     fitting = {item for item, match in best.items() if match.distances.max() <= near}
     settled = {(item.block, best[item].quantity.measure) for item in fitting if best[item].quantity.measure}
 
@@ -101,11 +102,8 @@ def _candidates(frame: Frame, item: Item, rules: Rules) -> list[Match]:
 
 def _merit(matches: Matches) -> float:
     """Only items that mostly fit count, since the others belong to some other frame."""
-    merit = 0.0
-    for item, match in matches.items():
-        worst = len(item.places) * (match.rules.mismatch_cost + 1)
-        merit += (worst - match.cost) * float(match.distances.mean() < 0.4)
-    return merit
+    fitting = (match for match in matches.values() if match.distances.mean() < 0.4)
+    return sum(match.rules.worst_cost(match.item) - match.cost for match in fitting)
 
 
 def _arrangements(frame: Frame, matches: Matches, rules: Rules) -> Iterator[Frame]:
@@ -157,7 +155,7 @@ def nearest_order(frame: Frame, item: Item, rules: Rules) -> tuple[float, tuple[
             excess = np.abs(item.printed[:, None] - sign * options) - item.units[:, None] / 2
             distances = np.maximum(excess, 0) / item.scales[:, None] / 4
             np.add.at(costs[side], reading.index[-1], np.fmin(distances, 1) * ~item.blank[:, None])
-        order = pair_off(costs.min(axis=0))
+        order = _pair_off(costs.min(axis=0))
         found.append((float(costs.min(axis=0)[range(len(order)), order].sum() / (~item.blank).sum()), tuple(order)))
     return min(found)
 
@@ -167,7 +165,7 @@ def in_frame(match: Match, frame: Frame) -> Match:
     if frame.kind in ("data", "initial"):
         return replace(match, frame=frame)
     overlaps = np.nan_to_num(_directions(match.frame).T @ _directions(frame))
-    order = pair_off(-np.abs(overlaps)) if frame.iterated else list(match.frame.order or range(frame.width))
+    order = _pair_off(-np.abs(overlaps)) if frame.iterated else list(match.frame.order or range(frame.width))
     signs = match.signs
     if signs is not None:
         flips = np.where(overlaps[range(len(order)), order] < 0, -1.0, 1.0)
@@ -178,3 +176,17 @@ def in_frame(match: Match, frame: Frame) -> Match:
 def _directions(frame: Frame) -> np.ndarray:
     basis = frame.basis.middle * (frame.scaled.deviations.middle if frame.kind == "canonical" else 1)
     return np.asarray(basis / np.linalg.norm(basis, axis=0))
+
+
+def _pair_off(costs: Floats) -> list[int]:
+    """A different column for each row, cheapest pairs first. There must be enough columns."""
+    chosen: dict[int, int] = {}
+    used: set[int] = set()
+    for place in np.argsort(costs, axis=None, kind="stable").tolist():
+        row, column = divmod(place, costs.shape[1])
+        if row not in chosen and column not in used:
+            chosen[row] = column
+            used.add(column)
+            if len(chosen) == len(costs):
+                break
+    return [chosen[row] for row in range(len(costs))]

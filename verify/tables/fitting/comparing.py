@@ -14,6 +14,7 @@ from verify.tables.matching.items import Indices, Item, Reading
 from verify.tables.statements import Stated
 
 DEFAULT_CUTOFF = 0.1
+_HIGHEST_CUTOFF = 0.7
 _SINGLE_PRECISION = 3e-7
 
 #: One way to read an item, with 100 as the factor for percentages.
@@ -23,11 +24,19 @@ Meaning = tuple[Reading, Quantity, float]
 @dataclass(frozen=True)
 class Rules:
     stated: Stated
-    #: What a mismatch costs beside its distance, which counts up to 1. It is small when the input is rounded.
-    mismatch_cost: float
+    #: The input is a matrix that may have been rounded.
+    rounded: bool
     #: The rows that scores are printed for, ascending.
     observed: Indices
     meanings: dict[tuple[Item, Kind], list[Meaning]] = field(default_factory=dict)
+
+    @property
+    def mismatch_cost(self) -> float:
+        """What a mismatch costs beside its distance, which counts up to 1. With rounded input, most cells mismatch."""
+        return 0.001 if self.rounded else 1000.0
+
+    def worst_cost(self, item: Item) -> float:
+        return len(item.places) * (self.mismatch_cost + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +75,18 @@ class Match:
 
     @cached_property
     def cutoff(self) -> float:
-        """Unless it is stated, a table that prints nothing under 0.2 evidently has a higher cut-off than 0.1."""
+        """Unless it is stated, a table that prints nothing under 0.2 evidently has a higher cut-off than 0.1.
+
+        Zeros in place of blanks have no default: they must be below all that is printed.
+        """
         if self.rules.stated.cutoff is not None:
             return self.rules.stated.cutoff
         # A slip that makes one loading small must not turn all the blanks wrong.
         sizes = np.fmax(np.abs(self.item.printed), np.abs(self.unsigned.middle))
         smallest = float(sizes[~self.item.blank].min()) / self.factor
-        return min(np.floor(smallest * 20 + 1e-9) / 20, 0.7) if smallest >= 0.2 else DEFAULT_CUTOFF
+        if smallest < 0.2 and not self.item.zeros_are_blanks:
+            return DEFAULT_CUTOFF
+        return min(np.floor(smallest * 100 + 1e-9) / 100, _HIGHEST_CUTOFF)
 
     def rough_distance(self) -> float:
         """Quick, and blind to signs: it only picks the meanings that are worth comparing."""
@@ -83,6 +97,10 @@ class Match:
             sizes = np.abs(self.unsigned.middle)
         excess = np.abs(np.abs(self.item.printed) - sizes) - self.item.units / 2
         return float(np.fmin(np.maximum(excess, 0) / self.item.scales, 1).sum())
+
+    @property
+    def meaning(self) -> str:
+        return self.quantity.name if self.factor == 1 else f"{self.quantity.name}, times {self.factor:g}"
 
     @property
     def components(self) -> Indices:

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from verify.evidence import InputError
-from verify.tables.analyses import conventions as entries
-from verify.tables.analyses.conventions import Convention, Scaling
+from verify.tables.analyses.conventions import Convention
 from verify.tables.analyses.frames import ROTATED, Frame, Kind
 from verify.tables.analyses.solver import Solver
 from verify.tables.analyses.source import Source
 from verify.tables.fitting.arranging import Matches, fit_frame, meanings, nearest_order
+from verify.tables.fitting.candidates import candidates, possible_counts, possible_scalings
 from verify.tables.fitting.comparing import Match, Rules
 from verify.tables.matching.items import Item
 from verify.tables.statements import Stated
@@ -21,7 +21,6 @@ from verify.tables.words import Role
 
 #: Of the rotated conventions, the nearest few are fitted in full, and more while none is perfect and they are as near.
 _FEW, _MORE = 10, 50
-_MOST_FACTORS_GUESSED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +42,13 @@ class Search:
         self.method, self.source, self.items, self.stated = method, source, items, stated
         rows = [reading.index[0] for item in items for reading in item.readings if reading.shape == "oc"]
         observed = np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *rows]))
-        self.rules = Rules(stated, 1000.0 if source.rounding is None else 0.001, observed)
+        self.rules = Rules(stated, source.rounding is not None, observed)
         self.solver = Solver(source, split, observed.tolist())
         self.fitted: list[Matches] = []
         self._fit_frame = cache(self._fit_new_frame)
         self._obstacle: InputError | None = None
 
+    @cached_property
     def ranked(self) -> list[Fit]:
         """The best first. It is empty if nothing that is stated is implemented."""
         everything = self.conventions()
@@ -61,7 +61,7 @@ class Search:
         places = {convention: place for place, convention in enumerate(everything)}
 
         def rank(fit: Fit) -> tuple[float, bool, int]:
-            named = self.stated.from_r and all("r" in stop for stop in fit.convention.stops)
+            named = self.stated.from_r and fit.convention.stops_like_r
             # Distances only break ties between conventions that are not nearly the same.
             cost = round(fit.cost, 1) if self.source.rounding is None else fit.cost
             return cost, not named, places[fit.convention]
@@ -69,45 +69,16 @@ class Search:
         return sorted(fits, key=rank)
 
     def conventions(self, stated: Stated | None = None) -> list[Convention]:
-        labelled = any(item.rotated for item in self.items) or self.stated.allowed.get("rotation", {"none"}) != {"none"}
+        labelled = any(item.rotated for item in self.items) or bool(self.stated.rotations)
         possible = any(meanings(item, kind, self.rules) for item in self.items for kind in ROTATED)
         rotate = possible and (self.method == "factor" or (self.method == "pca" and labelled))
-        return list(entries.conventions(self.method, self._scalings(), self._counts(), stated or self.stated, rotate))
+        scalings = possible_scalings(self.method, self.source, self.stated)
+        counts = [1] if self.method == "cca" else possible_counts(self.items, len(self.source.variables), self.stated)
+        return list(candidates(self.method, scalings, counts, stated or self.stated, rotate))
 
-    def _scalings(self) -> list[Scaling]:
-        if "scale" in self.stated.unimplemented and self.source.count:
-            return []
-        if not self.source.count:
-            unit_diagonal = (self.source.covariance.middle.diagonal() == 1).all()
-            if self.method == "cca" or unit_diagonal:
-                return [entries.VARIATES[0] if self.method == "cca" else entries.CORRELATION]
-            both = [entries.CORRELATION, entries.AS_GIVEN][:: 1 if self.method == "factor" else -1]
-            return [scaling for scaling in both if self.stated.permits("scale", scaling.traits["scale"])]
-        scalings: Sequence[Scaling] = entries.VARIATES if self.method == "cca" else entries.SCALINGS
-        if self.stated.binding and self.stated.says("scale", "covariance"):  # The user means that of the data as given.
-            scalings = tuple(scaling for scaling in scalings if scaling.spread is None)
-        return [scaling for scaling in scalings if self.stated.allows(scaling.traits)]
-
-    def _counts(self) -> list[int]:
-        """How many components may have been retained."""
-        size = len(self.source.variables)
-        if self.method == "cca":
-            return [1]
-        if self.stated.factors:
-            return [min(self.stated.factors, size)]
-        widths: set[int] = set()
-        for shapes in (("vc", "oc", "cc"), ("c",)):
-            for item in self.items:
-                firsts = [reading for reading in item.readings[:2] if reading.shape in shapes]
-                if item.role is not Role.DIFFERENCE and (firsts := firsts[:1] if item.numbered else firsts):
-                    width = min(int(firsts[0].index[-1].max()) + 1, size)
-                    # Columns with labels of their own need not all be factors.
-                    widths |= {width, max(width - 1, 1), max(width - 2, 1)} if item.foreign[1] else {width}
-            if widths and shapes != ("c",):
-                return sorted(widths, reverse=True)
-        if any(item.role in (Role.COMMUNALITY, Role.UNIQUENESS) for item in self.items):
-            widths |= set(range(1, min(size, _MOST_FACTORS_GUESSED) + 1))
-        return sorted(widths or {size})
+    def siblings(self, convention: Convention, stated: Stated | None = None) -> list[Convention]:
+        """The conventions that differ from this one only in where they stop."""
+        return [one for one in self.conventions(stated) if one.family == convention.family]
 
     def _fits(self, conventions: Iterable[Convention]) -> list[Fit]:
         fits = []
@@ -115,7 +86,7 @@ class Search:
             try:
                 fits.append(self.fit(convention))
             except InputError as obstacle:
-                self._obstacle = obstacle if self.method == "cca" else None
+                self._obstacle = (self._obstacle or obstacle) if self.method == "cca" else None
         return fits
 
     def _nearest(self, conventions: Sequence[Convention]) -> list[Fit]:
@@ -146,7 +117,11 @@ class Search:
 
     def fit(self, convention: Convention) -> Fit:
         by_frame = [self._fit_frame(frame) for frame in self.solver.frames(convention)]
-        if convention.rotation and convention.rotation.first and not self.stated.permits("rotation", "varimax"):
+        if (
+            convention.rotation
+            and convention.rotation.first
+            and not self.stated.permits("rotation", convention.rotation.first.traits["rotation"])
+        ):
             by_frame[-2] = {}
         slots = {}
         for item in self.items:
@@ -162,7 +137,7 @@ class Search:
 
     def _cost(self, item: Item, match: Match | None) -> float:
         """Chance agreements in an item that is not understood must not decide between conventions."""
-        worst = len(item.places) * (self.rules.mismatch_cost + 1)
+        worst = self.rules.worst_cost(item)
         if match is None:
             return worst * self.is_checkable(item)
         return match.cost if item.essential else min(match.cost, worst / 2) * (len(item.places) > 1)

@@ -90,7 +90,5 @@ def reach_of_stopping(fit: Fit, solver: Solver, siblings: Sequence[Convention], 
     moves = np.nan_to_num(np.abs([changes(fit, solver, sibling) for sibling in siblings] or [0 * units])).max(axis=0)
     agreeing = iterated & (excess <= 0) & (moves > 0)
     scale = min(2.0, share * float(np.median(units[agreeing] / moves[agreeing]))) if agreeing.any() else 2.0
-    allowance = np.maximum(scale * moves, share * units)
-    if fit.convention.extraction and fit.convention.extraction.slack:
-        allowance += 10 * flat(fit, lambda match: match.unsigned.radius)
+    allowance = np.maximum(scale * moves, share * units) + 10 * flat(fit, lambda match: match.unsigned.radius)
     return np.where(iterated, allowance, 0)

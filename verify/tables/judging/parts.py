@@ -28,7 +28,17 @@ class Part:
     off: Flags
     #: How far beyond what any could give.
     beyond: Floats
+    #: The typical effect of that rounding.
     swing: Floats
+
+    @property
+    def essential(self) -> bool:
+        return self.match.item.essential
+
+    @property
+    def counts(self) -> bool:
+        """It is a result of the analysis, by its labels or by its numbers."""
+        return self.essential or self.fits
 
     @cached_property
     def telling(self) -> Flags:
@@ -40,11 +50,17 @@ class Part:
     @cached_property
     def truncated(self) -> bool:
         """Every cell is cut off and not rounded, which leaves half of them wrong."""
-        pairs = zip(self.match.item.unpadded, self.match.expected, strict=True)
-        return bool(self.off.any()) and all(is_truncated(cell, value) for cell, value in pairs if cell.is_number)
+        item = self.match.item
+        pairs = zip(item.unpadded, self.match.expected, strict=True)
+        return bool(self.off.any()) and all(
+            is_truncated(cell, value)
+            for cell, value in pairs
+            if cell.is_number and (cell.value or not item.zeros_are_blanks)
+        )
 
     @cached_property
     def digits(self) -> float:
+        """The significant digits that agree, over all its cells."""
         item, agrees = self.match.item, self.telling & (~self.off | self.truncated)
         blur = np.maximum(item.units, 2 * (self.swing + self.match.unsigned.radius))[agrees]
         return float(np.maximum(np.log10(np.abs(item.printed[agrees]) / blur), 0).sum())
@@ -67,6 +83,7 @@ class Part:
 
     @property
     def resembles(self) -> bool:
+        """Whether most cells are of about the expected size."""
         match = self.match
         return bool(np.median(np.abs(match.item.printed - match.expected) / match.item.scales) < 1)
 
@@ -141,7 +158,7 @@ class Part:
     def lost_in_noise(self) -> Flags:
         """Cells that agree only because the problem is so ill-conditioned that a sound program could be far off."""
         match, sizes = self.match, np.abs(self.match.item.printed)
-        if match.frame.iterated:
+        if match.frame.iterated or not match.quantity.telling:
             return np.zeros(len(sizes), dtype=bool)
         # A true zero is printed as whatever noise the program had, and a fitted tie is known only roughly.
         has_zeros = match.frame.scaled.is_singular or len(match.reading.shape) == 2

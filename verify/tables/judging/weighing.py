@@ -1,5 +1,6 @@
 """Decide, for one convention, which cells agree, which are certainly wrong, and which must stay in doubt."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,10 @@ from verify.tables.judging.parts import ENOUGH_DIGITS, Part
 from verify.tables.marks import Mark, Status
 from verify.tables.paste import Cell
 
+#: A miss of fewer last units than this is near.
 _NEAR_UNITS = 5
+#: Agreeing digits a cell, on average, that make a part sharp; and that rule out a slightly different input.
+_SHARP, _VERY_SHARP = 2.2, 4
 _ELSEWHERE = "it seems to belong to another analysis"
 
 
@@ -27,26 +31,29 @@ class Weighing:
         self.parts = [Part(*fields) for fields in zip(fit.matches.values(), *map(self._cut, pieces), strict=False)]
 
     def _cut(self, cells: np.ndarray) -> list[np.ndarray]:
+        """One array for each item, from one for all the cells."""
         return np.split(cells, np.cumsum([len(item.places) for item in self.fit.matches])[:-1])
 
     @property
+    def _loadings(self) -> list[Part]:
+        return [part for part in self.parts if part.match.reading.shape == "vc" and part.essential]
+
+    @property
     def misses(self) -> int:
-        return sum(int(part.off.sum()) for part in self.parts if part.match.item.essential or part.fits)
+        return sum(int(part.off.sum()) for part in self.parts if part.counts)
 
     @cached_property
     def digits(self) -> float:
         """The digits that speak for the convention. A matrix of the data itself does so only where it stands alone."""
-        results = [
-            part for part in self.parts if part.match.frame.kind != "data" and (part.fits or part.match.item.essential)
-        ]
+        results = [part for part in self.parts if part.match.frame.kind != "data" and part.counts]
         return sum(part.digits for part in results or self.parts if part.fits and part.match.quantity.telling)
 
     @property
     def is_found(self) -> bool:
         """Among many coarse cells, a few agree by chance; so most must fit, unless those that do are sharp."""
-        essential = [part for part in self.parts if part.match.item.essential]
+        essential = [part for part in self.parts if part.essential]
         mostly = 2 * sum(len(part.off) for part in essential if part.fits) >= sum(len(part.off) for part in essential)
-        sharp = any(part.fits and part.digits >= max(ENOUGH_DIGITS, 2.2 * len(part.off)) for part in self.parts)
+        sharp = any(part.fits and part.digits >= max(ENOUGH_DIGITS, _SHARP * len(part.off)) for part in self.parts)
         return self.digits >= ENOUGH_DIGITS and (mostly or sharp)
 
     @cached_property
@@ -60,41 +67,32 @@ class Weighing:
         """With `held`, the convention is taken as the author's whether or not anything agrees with it."""
         marks: dict[Cell, Mark] = {}
         allowances = self._cut(self._stopping_allowance())
-        doubts = ["" if held and part.match.item.essential else self._doubt_about(part) for part in self.parts]
-        elsewhere = {
-            part.match.item.block for part, doubt in zip(self.parts, doubts, strict=True) if doubt == _ELSEWHERE
-        }
-        doubts = [
-            _ELSEWHERE if part.match.item.block in elsewhere else doubt
-            for part, doubt in zip(self.parts, doubts, strict=True)
-        ]
+        doubts = {part: "" if held and part.essential else self._doubt_about(part) for part in self.parts}
+        elsewhere = {part.match.item.block for part, doubt in doubts.items() if doubt == _ELSEWHERE}
+        doubts |= {part: _ELSEWHERE for part in self.parts if part.match.item.block in elsewhere}
         near_doubt = self._doubt_about_last_digits(doubts)
-        for part, allowance, doubt in zip(self.parts, allowances, doubts, strict=False):
-            if part.match.item.essential or (part.fits and part.digits >= (ENOUGH_DIGITS if part.off.any() else 1.5)):
-                marks |= self._marks_of(part, allowance, doubt, near_doubt)
+        for part, allowance in zip(self.parts, allowances, strict=False):
+            if part.essential or (part.fits and part.digits >= (ENOUGH_DIGITS if part.off.any() else 1.5)):
+                marks |= self._marks_of(part, allowance, doubts[part], near_doubt)
         return marks
 
-    def _doubt_about_last_digits(self, doubts: list[str]) -> str:
+    def _doubt_about_last_digits(self, doubts: dict[Part, str]) -> str:
         """Why a near miss cannot be called wrong anywhere in this table; "" if it can."""
-        unsettled = [
-            part for part, doubt in zip(self.parts, doubts, strict=True) if doubt and part.match.item.essential
-        ]
-        if any(part.is_near for part in unsettled):
+        if any(doubt and part.essential and part.is_near for part, doubt in doubts.items()):
             return "much of the table is slightly off, as if its input or method were slightly different"
-        is_sharp = any(part.fits and part.digits > 4 * len(part.off) for part in self.parts)
+        is_sharp = any(part.fits and part.digits > _VERY_SHARP * len(part.off) for part in self.parts)
         if self.search.source.dropped and not is_sharp:
             return "another treatment of the missing values could give it"
         return ""
 
     def _stopping_allowance(self) -> Floats:
         convention, search = self.fit.convention, self.search
-        extraction = convention.extraction
-        reproduced = search.stated.from_r and all("r" in stop for stop in convention.stops)
         strays = [part for part in self.parts if part.match.frame.iterated and part.off.any() and not part.truncated]
-        if not strays or (reproduced and extraction and not extraction.slack):
+        if not strays or (search.stated.from_r and convention.stops_like_r and convention.is_reproduced):
             return np.zeros(len(self.excess))
-        siblings = [one for one in search.conventions() if one.family == convention.family]
-        return reach_of_stopping(self.fit, search.solver, siblings, self.excess - self.reach.attained)
+        return reach_of_stopping(
+            self.fit, search.solver, search.siblings(convention), self.excess - self.reach.attained
+        )
 
     def _doubt_about(self, part: Part) -> str:
         """Why the cells of this part cannot be called wrong, however far off they are; "" if they can."""
@@ -102,15 +100,17 @@ class Weighing:
             return ""
         if not self.is_found:
             return "too little agrees to tell the convention"
-        match, item = part.match, part.match.item
         if part.is_unsorted_phi:
             return "R's factanal prints these for its factors before it sorts them and sets their signs"
         if not self.search.source.count and part.suits_another_divisor:
             return "another divisor, such as n for n - 1, could give it; the data would tell"
         if self._rests_on_unknown_factors(part):
             return "it depends on factors that could not be reproduced"
-        if part.fits:
-            return ""
+        return "" if part.fits else self._doubt_about_misfit(part)
+
+    def _doubt_about_misfit(self, part: Part) -> str:
+        """Where little of a part agrees, it may be wrong throughout, or be something else than we take it for."""
+        match, item = part.match, part.match.item
         fitting = [other.match for other in self.parts if other.fits and other.digits]
         reprinted = any(other.item.label == item.label and other.item.block is not item.block for other in fitting)
         if item.label and reprinted and len(part.off) > 2:
@@ -119,21 +119,22 @@ class Weighing:
             repeated = any(
                 (other.item.role, other.reading.shape) == (item.role, match.reading.shape) for other in fitting
             )
-            by_method = self.search.method == "factor"
-            return _ELSEWHERE if repeated or by_method else ""
+            return _ELSEWHERE if repeated or self.search.method == "factor" else ""
         unknown = "it fits no meaning of its label that is known"
         is_taken = any(
             (other.item.block, other.item.role) == (item.block, item.role) and other.item.label != item.label
             for other in fitting
         )
-        if match.frame.kind == "data" or part.is_rescaled or (is_taken and len(part.off) > 2):
+        if (
+            match.frame.kind == "data"
+            or match.reading.shape == "vv"
+            or part.is_rescaled
+            or (is_taken and len(part.off) > 2)
+        ):
             return unknown
         if len(match.reading.shape) == 2:
             return "" if self.search.method != "factor" and not match.frame.iterated and part.resembles else unknown
-        loadings = [
-            other.fits for other in self.parts if other.match.reading.shape == "vc" and other.match.item.essential
-        ]
-        is_pinned = all(loadings) and (self.search.method != "factor" or bool(loadings))
+        is_pinned = all(one.fits for one in self._loadings) and (self.search.method != "factor" or bool(self._loadings))
         # A longer series that is nothing like its label may have been given the wrong label by the reader.
         is_slip = item.firm and len(part.off) <= 2
         return "" if is_pinned and (is_slip or (part.resembles and not match.frame.iterated)) else unknown
@@ -144,9 +145,9 @@ class Weighing:
         is_spectrum = match.reading.shape == "c" and len(part.off) > self.fit.convention.factors
         if match.frame.kind == "data" or match.reading.shape == "vc" or is_spectrum:
             return False
-        loadings = [other for other in self.parts if other.match.reading.shape == "vc" and other.match.item.essential]
         unsettled = (
-            not one.fits or (one.match.frame.iterated and one.off.sum() > 1 and not one.truncated) for one in loadings
+            not one.fits or (one.match.frame.iterated and one.off.sum() > 1 and not one.truncated)
+            for one in self._loadings
         )
         may_be_factors = self.search.method == "factor" or self.fit.convention.rotation is not None
         return bool(self.search.stated.unimplemented) or (may_be_factors and any(unsettled))
@@ -166,17 +167,19 @@ class Weighing:
         for n, (cell, expected) in enumerate(zip(item.cells, match.expected.tolist(), strict=True)):
             if unknown[n] or strange_columns[n]:
                 continue
+            if match.excess[n] <= 0 and not (loose_blanks[n] or part.lost_in_noise[n]):
+                marks[cell] = Mark(Status.AGREES)
+                continue
             real = item.unpadded[n]
-            shown = item.model_for(real).written(expected) if np.isfinite(expected) else "nothing"
+            shown = item.model_for(real).written(expected) if math.isfinite(expected) else "nothing"
             if match.excess[n] <= 0:
-                remark = loose_blanks[n] or "floating-point error could give it here" * bool(part.lost_in_noise[n])
-                marks[cell] = Mark(Status.UNSURE, shown, remark) if remark else Mark(Status.AGREES)
+                marks[cell] = Mark(Status.UNSURE, shown, loose_blanks[n] or "floating-point error could give it here")
                 continue
             if not part.off[n] or part.beyond[n] <= 0:
                 marks[cell] = self._within_rounding(real, expected, bool(part.off[n]))
                 continue
             remark = doubt or loose_blanks[n]
-            if not np.isfinite(expected):
+            if not math.isfinite(expected):
                 remark = "the analysis has no such value"
             elif strange_rows[n]:
                 remark = "its row has a label that the data lacks, and may be another variable"

@@ -22,6 +22,7 @@ _SHAPES: dict[Role | None, tuple[str, ...]] = {
     Role.SCORES: ("oc",),
     Role.PHI: ("cc",),
     Role.COVARIANCE: ("vv",),
+    Role.MODEL: ("vv",),
     Role.CORRELATION: ("vv", "c"),
 }
 #: A vector that does not say which component it is of is tried as each of the first few.
@@ -139,6 +140,7 @@ class Body:
         if "v" in named or not ("c" in named or self.role in (Role.LOADINGS, Role.VECTORS)):
             return
         first, unknown = self.down[0] if self.down else None, []
+        may_be_scores = self.role is None and not self.universe.origins and not (first and first.how == "named")
         if first and first.how == "named" and first.letter != "c":
             # Unknown rows below all the known ones are a footer.
             last = max(n for n, place in enumerate(first.places) if place is not None)
@@ -150,14 +152,19 @@ class Body:
         ):
             # Without a title, they may be the scores of rows that the data does not name.
             letters = "vo" if self.role is None and not self.universe.observations.names else "v"
-            unknown = [] if any(axis.letter in letters for axis in self.down) else list(self.rows)
+            are_scores = may_be_scores and len(self.rows) > self.universe.size
+            unknown = [] if are_scores or any(axis.letter in letters for axis in self.down) else list(self.rows)
         # Numbers may count rows of data that was not given.
         if unknown := [i for i in unknown if self.block.rows[i] and (self.role or not self.block.rows[i].isdigit())]:
             listed = ", ".join(repr(self.block.rows[i][:40]) for i in unknown[:5])
-            raise InputError(
-                f"line {self.block.cells[unknown[0]][0].line} of the paste: the input has no variable or row called "
-                f"{listed}, and the rows cannot be matched by position; correct the labels, or use --columns"
+            problem = (
+                f"the matrix has no variable called {listed}. If these are scores, they need --data in place of "
+                "--matrix, or the title 'Scores' to be passed over; if they are loadings,"
+                if may_be_scores
+                else f"the input has no variable or row called {listed}, and the rows cannot be matched by position;"
             )
+            line = self.block.cells[unknown[0]][0].line
+            raise InputError(f"line {line} of the paste: {problem} correct the labels, or use --columns")
 
 
 def _shape(down: Axis, across: Axis) -> str:

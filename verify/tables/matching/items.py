@@ -1,7 +1,7 @@
 """An item is the cells of one quantity: a matrix, a row or column with a label of its own, or a single number."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,8 @@ class Item:
     #: Whether its rows, and its columns, were matched by position although they have labels.
     foreign: tuple[bool, bool] = (False, False)
     label: str = ""
+    #: Its zeros stand for loadings that were suppressed.
+    zeros_are_blanks: bool = False
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -55,7 +57,12 @@ class Item:
     @cached_property
     def unpadded(self) -> list[Cell]:
         """Stand-ins for the cells, at the precision that they were rounded to."""
-        return without_padding(self.cells)
+        cells = without_padding(self.cells)
+        powers = [cell.power for cell in cells if cell.is_number and cell.value]
+        if self.readings[0].shape != "vc" or not powers:
+            return cells
+        # Among decimal loadings, a bare 0 is no coarser than the rest.
+        return [replace(cell, power=min(max(powers), 0)) if cell.text == "0" else cell for cell in cells]
 
     @cached_property
     def units(self) -> Floats:
@@ -74,12 +81,12 @@ class Item:
 
     @cached_property
     def blank(self) -> NDArray[np.bool_]:
-        return np.array([not cell.is_number for cell in self.cells])
+        return np.array([not cell.is_number or (self.zeros_are_blanks and not cell.value) for cell in self.cells])
 
     @cached_property
     def is_whole(self) -> bool:
         """Mostly integers, as loadings times 100 are."""
-        return 2 * sum(cell.is_whole for cell in self.cells) > int((~self.blank).sum())
+        return 2 * sum(cell.is_whole and cell.value != 0 for cell in self.cells) > int(np.count_nonzero(self.printed))
 
     @cached_property
     def scales(self) -> Floats:
@@ -91,6 +98,10 @@ class Item:
     def numbered(self) -> bool:
         """Whether its block names components by number, as PC1, PC2 do."""
         return any(component_number(label) is not None for label in (*self.block.rows, *self.block.columns))
+
+    def reading_as(self, *shapes: str) -> Reading | None:
+        """Its likeliest or next likeliest reading, if that has one of these shapes."""
+        return next((reading for reading in self.readings[:2] if reading.shape in shapes), None)
 
     def model_for(self, cell: Cell) -> Cell:
         """The cell whose digits and style suit this one's right value: itself, unless it is blank or lost its point."""

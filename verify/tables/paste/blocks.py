@@ -209,12 +209,11 @@ def _without_gaps(rows: list[Row]) -> list[Row]:
 def _title(above: Sequence[Line], header: Line | None, follows: bool) -> tuple[str, ...]:
     """The text above a block, less the notes that hang under the block before it."""
     gap = next((i for i, line in enumerate(above) if not line.tokens), 0)
-    own = [
-        line.text
-        for line in above[gap if follows else 0 :]
-        if line.tokens and not (header and line.number == header.number)
-    ]
-    texts = own or [line.text for line in above if line.tokens and not (header and line.number == header.number)]
+
+    def texts_from(start: int) -> list[str]:
+        return [line.text for line in above[start:] if line.tokens and not (header and line.number == header.number)]
+
+    texts = texts_from(gap if follows else 0) or texts_from(0)
     return tuple(text for text in texts if re.search(r"\w", text) and not (follows and _NOTE.match(text)))
 
 
