@@ -4,7 +4,6 @@ import ctypes
 import faulthandler
 import os
 import sys
-import time
 
 import numpy as np
 
@@ -34,16 +33,6 @@ def troubled(A):
         print("hello")
         os.write(1, b"from C\n")
     return right(A) | ({"values": np.full(66, np.nan)} if len(A) == 66 else {})
-
-
-def hangs(A):
-    time.sleep(600 * (len(A) == 21))
-    return right(A)
-
-
-def slow_when_large(A):
-    time.sleep(600 * (len(A) > 100))
-    return right(A)
 
 
 def exits(A):

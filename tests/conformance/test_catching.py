@@ -58,6 +58,16 @@ def test_only_size_is_excused_on_a_very_tall_input(error, excused):
     assert failures("svd", function, only=("very tall",)) == ({} if excused else {"runs": {"very tall"}})
 
 
+@pytest.mark.parametrize("method", ["varimax", "ledoit_wolf"])
+def test_overflow_of_fourth_powers_is_noted_and_fails_only_when_strict(method):
+    naive = broken(method, *{"varimax": ("np.where(h > 0, h, 1)", "1"), "ledoit_wolf": ("T, p", "T, p")}[method])
+    only = ("ordinary", "extreme scales")
+    found = trials(method, naive, only=only)
+    assert not any(trial.failures for trial in found)
+    assert "counts only with --strict" in found[-1].notes[0][0]
+    assert set().union(*failures(method, naive, only=only, strict=True).values()) == {"extreme scales"}
+
+
 def test_order_matters_to_a_faulty_eigensolver():
     ordinary = {trial.case.first.tobytes() for trial in trials("eigh", sound.eigh_) if trial.case.family == "ordinary"}
     found = failures("eigh", lambda A: sound.eigh_(A * (1 + (A.tobytes() not in ordinary))))

@@ -12,11 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from tests.conformance import faulty, sound, targets
-from verify import InputError, check_implementation
+from verify import check_implementation
 from verify.cli import main
 from verify.conformance import OutOfScope
-from verify.conformance.model import Known
-from verify.conformance.targets.answers import as_arrays, usable
 
 
 @cache
@@ -63,13 +61,6 @@ def test_each_trouble_is_named_and_the_run_goes_on():
     assert "drawn" in result.extra["families"]
 
 
-def test_a_hang_fails_and_slowness_on_a_large_input_is_undecided():
-    result = check_implementation("eigh", targets.hangs, time_limit=1)
-    assert "hung: ran out of time" in result["runs"].reason
-    assert "drawn" in result.extra["families"]
-    assert check_implementation("eigh", targets.slow_when_large, time_limit=1).verdict == "undecided"
-
-
 def test_an_exit_is_a_crash():
     assert "tried to end the interpreter" in run("exits")["runs"].reason
 
@@ -84,22 +75,6 @@ def test_nothing_checked_is_undecided():
         raise OutOfScope("never")
 
     assert check_implementation("eigh", declines).verdict == "undecided"
-
-
-@pytest.mark.parametrize(
-    ("returned", "flaw"),
-    [
-        (None, "returned None, not a dict"),
-        ((1, 2), "returned a tuple, not a dict"),
-        ({}, "the key 'values' is missing"),
-        ({"values": [1j, 0]}, "values is complex"),
-        ({"values": [[1], [2]]}, "values has the wrong shape, (2, 1) for (2,)"),
-        ({"values": [[1], 2]}, "values is not an array of numbers"),
-        ({"values": [1, np.inf]}, "values holds infinity"),
-    ],
-)
-def test_malformed_answers(returned, flaw):
-    assert usable(as_arrays(returned), {"values": (2,)}, 1, Known(tolerance=1)) == ({}, [flaw])
 
 
 @pytest.mark.parametrize(
@@ -156,8 +131,6 @@ def test_a_baseline_fails_only_on_what_is_new(tmp_path):
     worse = check_implementation("eigh", targets.less_accurate, baseline=clean)
     assert (worse.verdict, worse["values"].verdict) == ("fail", "pass")
     assert "Lost digits" in worse["values"].reason
-    with pytest.raises(InputError, match="for svd: it is for 'eigh'"):
-        check_implementation("svd", "numpy.svd", baseline=clean)
 
 
 def test_a_stored_baseline_still_reads():

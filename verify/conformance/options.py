@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
-from verify.evidence import DEFAULT_SEED, InputError
+from verify.evidence import DEFAULT_SEED, InputError, whole_number
 
 TIME_LIMIT = 20.0
 #: A tolerance this wide would let anything through, so a check that has it is not counted.
@@ -27,8 +27,7 @@ class Options:
     time_limit: float = TIME_LIMIT
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or self.seed < 0:
-            raise InputError(f"the seed must be a whole number, 0 or more, not {self.seed!r}")
+        whole_number("the seed", self.seed, 0)
         if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < VACUOUS:
             raise InputError(f"the tolerance is a relative error from 0 to below {VACUOUS}, not {self.tolerance!r}")
         if not isinstance(self.time_limit, Real) or not self.time_limit > 0:

@@ -94,6 +94,8 @@ class _Watched:
         self.returned = None
         try:
             self.returned = self.function(*self.arguments)
+        except MemoryError:
+            raise  # The process is replaced, since it may be holding on to all there is.
         except OutOfScope as error:
             return "out of scope", str(error)
         except ProgramEnded as error:
@@ -112,7 +114,7 @@ class Caller:
         self.worker, self.job = worker, job
         #: A program gets one process for the whole run, unless it dies.
         self.restartable = restartable
-        #: The calls that the present process has served.
+        #: The calls that the present process has served. The list is replaced, never changed.
         self.history: list[Case] = []
 
     def call(self, case: Case, time_limit: float) -> Reply:

@@ -8,6 +8,7 @@ from multiprocessing.connection import wait
 
 import psutil
 
+from verify.evidence import OUR_FAULT
 from verify.workers import Job, Outcome, Worker
 
 #: How far a target may grow, while it is imported or called.
@@ -40,7 +41,8 @@ class GuardedWorker(Worker):
             setattr(sys, stream, open(descriptor, "w", buffering=1, closefd=False, errors="replace"))  # noqa: SIM115
 
     def run(self, job: Job) -> Outcome:
-        self.submit(job)
+        with suppress(ConnectionError):  # If the process died between two jobs, polling says how.
+            self.submit(job)
         looked = time.monotonic()
         while (outcome := self.poll()) is None:
             wait([self.pipe, self._source], _LOOK_SECONDS)
@@ -50,6 +52,8 @@ class GuardedWorker(Worker):
                 if self._largest_descendant() > self.megabytes:
                     return self._abandon("memory", f"needed more than {self.megabytes:g} MB")
         self._drain()
+        if OUR_FAULT in outcome.reason:  # It must not pass for a crash of the target.
+            raise RuntimeError(outcome.reason)
         return outcome
 
     def _drain(self) -> None:

@@ -53,7 +53,7 @@ def notes(judge: Judge) -> list[str]:
         where = ", ".join(families if len(families) <= 3 else [*families[:3], "..."])
         lines.append(f"{what} ({count} of the inputs: {where})" + (f": {example}" if example else ""))
     if judge.left_out:
-        lines.append(f"was spared {judge.left_out} inputs after it hung or crashed")
+        lines.append(f"was spared {judge.left_out} inputs after it crashed, or ran out of time or memory")
     return lines
 
 

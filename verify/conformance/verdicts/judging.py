@@ -12,7 +12,7 @@ from verify.conformance.verdicts.trials import Reading, Trial, judged
 #: The time for an input on which running out of it is no fault.
 _OPTIONAL_SECONDS = 5.0
 #: A target is given up after this many calls in a row that each cost a process.
-_PATIENCE = {"time": 4, "memory": 4, "crash": 12}
+_PATIENCE = {"time": 4, "memory": 2, "crash": 12}
 #: Failures are tried again in a new process until this many have shown that earlier calls are not their cause.
 _CONFIRMATIONS = 5
 
@@ -22,7 +22,7 @@ class Judge:
         self.suite, self.caller, self.options = suite, caller, options
         self.convention = suite.candidate_conventions[0]
         self.trials: list[Trial] = []
-        #: Inputs that were not tried, because the target kept hanging or crashing.
+        #: Inputs that were not tried, because the target ran out of time or memory, or kept crashing.
         self.left_out = 0
         self._time_limit = options.time_limit
         self._confirmed = 0
@@ -34,20 +34,18 @@ class Judge:
         return any("stateless" in trial.failures for trial in self.trials)
 
     def run(self, cases: Sequence[Case]) -> None:
-        probes = [case for case in cases if case.family == ORDINARY]
-        replies = self._probe(probes)
-        hung: set[str] = set()
+        probed = self._probe([case for case in cases if case.family == ORDINARY])
+        spared: set[str] = set()
         streak = 0
         for place, case in enumerate(cases):
-            if case.family in hung:
+            if case.family in spared:
                 self.left_out += 1
             elif known := self.suite.known(case, self.options.strict, self.convention):
-                before = probes[:place] if case in replies else list(self.caller.history)
-                reply = replies.get(case) or self._call(case)
+                before, reply = probed.get(case) or (self.caller.history, self._call(case))
                 self._record(case, known, reply, before)
+                if reply.ran_out:
+                    spared.add(case.family)
                 streak = streak + 1 if reply.ending in _PATIENCE and not _is_optional(case) else 0
-                if reply.ending == "time":
-                    hung.add(case.family)
                 if streak >= _PATIENCE.get(reply.ending, math.inf):
                     self.left_out += len(cases) - place - 1
                     return
@@ -64,14 +62,16 @@ class Judge:
         limit = min(self._time_limit, _OPTIONAL_SECONDS) if _is_optional(case) else self._time_limit
         return self.caller.call(case, limit)
 
-    def _probe(self, probes: Sequence[Case]) -> dict[Case, Reply]:
-        replies = {}
-        for case in probes:
-            replies[case] = self._call(case)
-            if replies[case].ending == "time":
+    def _probe(self, ordinary: Sequence[Case]) -> dict[Case, tuple[list[Case], Reply]]:
+        """Find the convention. Gives each input's reply, after the calls that its process had served."""
+        probed = {}
+        for case in ordinary:
+            probed[case] = self.caller.history, (reply := self._call(case))
+            if reply.ran_out:
                 break
+        replies = {case: reply for case, (_, reply) in probed.items()}
         self.convention = min(self.suite.candidate_conventions, key=lambda option: self._misfit(option, replies))
-        return replies
+        return probed
 
     def _misfit(self, convention: Convention, replies: dict[Case, Reply]) -> int:
         """Digits by which the answers miss the tolerance, in total. A declared one would hide the convention."""

@@ -133,7 +133,8 @@ def _judge_silence(trial: Trial) -> None:
         remedy = "; allow more with --time-limit" if reply.ending == "time" else ""
         trial.doubt = f"It {reply.message} on the family '{case.family}' ({case}){remedy}."
     else:
-        trial.readings["runs"] = Reading.of_flaw(f"hung: {reply.message}" if reply.ending == "time" else reply.message)
+        what = f"hung: {reply.message}" if reply.ending == "time" else reply.message
+        trial.readings["runs"] = Reading(WORST_RATIO, detail=what)
 
 
 def _judge_answer(suite: Suite, trial: Trial, declared: float) -> None:
