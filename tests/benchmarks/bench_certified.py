@@ -1,5 +1,6 @@
 """`verify.certified` beside its peers. Every time includes converting the input and certifying the result."""
 
+import sys
 import tempfile
 import tracemalloc
 from fractions import Fraction
@@ -10,7 +11,7 @@ import mpmath
 import numpy as np
 import pandas
 
-from tests.benchmarks.timing import VERIFY, Figure, command_seconds, import_seconds, seconds
+from tests.benchmarks.timing import VERIFY, Figure, command_seconds, seconds
 from tests.certified.families import with_spectrum
 from tests.certified.oracles import to_mpmath
 from verify import certified
@@ -68,7 +69,7 @@ def precise():
 
 def floats():
     for size in (500, 1000, 2000):
-        square, repeats = np.random.default_rng(1).normal(size=(size, size)), 9 if size < 2000 else 3
+        square, repeats = np.random.default_rng(1).normal(size=(size, size)), {500: 9, 1000: 5, 2000: 3}[size]
         cases = [("eigh", "", _symmetric(size), 1e-13), ("svd", "", square, 1e-12)]
         if size == 1000:
             cases.append(("eigh", ", rank 1", np.outer(square[0], square[0]), 1e-13))
@@ -100,6 +101,24 @@ def data():
     yield _pca("pca, 2e6 x 5", rng.normal(size=(2_000_000, 5)))
     yield _pca("pca, 1e4 x 1000", rng.normal(size=(10_000, 1000)))
     yield _pca("pca, 100 x 20000", rng.normal(size=(100, 20_000)))
+    tall = rows[:100_000].copy()
+    for job, ours, peer, name in (
+        ("svd, 1e5 x 100", lambda: certified.svd(tall), lambda: np.linalg.svd(tall, False), "NumPy's thin SVD"),
+        ("svd, 100 x 1e5", lambda: certified.svd(tall.T), lambda: np.linalg.svd(tall.T, False), "NumPy's thin SVD"),
+        ("cca, 1e5 x (50 + 50)", lambda: certified.cca(*np.hsplit(tall, 2)), lambda: _cca(tall), "NumPy's QR and SVD"),
+        (
+            "pca, 1e5 x 100, standardised",
+            lambda: certified.pca(tall, standardize=True),
+            lambda: np.linalg.svd((tall - tall.mean(axis=0)) / tall.std(axis=0), False),
+            "NumPy's thin SVD",
+        ),
+    ):
+        yield _dearer(job, seconds(ours, 1), seconds(peer, 1), name)
+
+
+def _cca(rows):
+    first, second = (np.linalg.qr(block)[0] for block in np.hsplit(rows - rows.mean(axis=0), 2))
+    return np.linalg.svd(first.T @ second)
 
 
 def against():
@@ -109,18 +128,42 @@ def against():
     yield _dearer("judging 1000 x 1000 eigenvectors", ours, seconds(lambda: np.linalg.eigh(matrix)), "NumPy's `eigh`")
 
 
+def _command(arguments, what, path, repeats=3):
+    method, *options = arguments.split()
+    read = "read_parquet" if path.suffix == ".parquet" else "read_csv"
+    solve = {
+        "pca": "svd(x - x.mean(0), False)",
+        "svd": "svd(x, False)",
+        "eigh": "eigh(x)",
+        "cca": "svd(qr((x - x.mean(0))[:, :2])[0].T @ qr((x - x.mean(0))[:, 2:4])[0])",
+    }[method]
+    script = f"import pandas; from numpy.linalg import *; x = pandas.{read}({str(path)!r}).to_numpy(); {solve}"
+    ours = command_seconds([*VERIFY, "certify", method, str(path), *options], repeats)
+    peer = command_seconds([sys.executable, "-c", script], repeats)
+    return _dearer(f"`verify certify {arguments}`, {what}", ours, peer, "pandas and NumPy")
+
+
 def command():
+    def saved(rows, form="%.6f"):
+        names = ",".join(f"x{index}" for index in range(rows.shape[1]))
+        np.savetxt(path, rows, form, ",", header=names, comments="")
+        return path
+
+    rows = np.random.default_rng(0).normal(size=(200_000, 20))
     with tempfile.TemporaryDirectory() as folder:
-        for rows in (100, 200_000):
-            path = Path(folder, "data.csv")
-            pandas.DataFrame(np.random.default_rng(0).normal(size=(rows, 20))).add_prefix("x").round(6).to_csv(
-                path, index=False
-            )
-            script = f"numpy, pandas; x = pandas.read_csv({str(path)!r}); numpy.linalg.svd(x - x.mean(), False)"
-            ours = command_seconds([*VERIFY, "certify", "pca", str(path)], 3)
-            yield _dearer(
-                f"`verify certify pca`, CSV of {rows} x 20", ours, import_seconds(script, 3), "pandas and NumPy"
-            )
+        path = Path(folder, "data.csv")
+        yield _command("pca", "CSV of 100 x 20", saved(rows[:100]))
+        yield _command("svd --digits 30", "CSV of 20000 x 20", saved(rows[:20_000]))
+        yield _command("pca", "CSV of 200000 x 20", saved(rows))
+        yield _command("cca --x x0,x1 --y x2,x3", "CSV of 200000 x 20", path, 1)
+        header, body = path.read_text().split("\n", 1)
+        path.write_text(f"{header}\n{body * 10}")
+        yield _command("pca", "CSV of 2000000 x 20", path, 1)
+        yield _command("pca", "CSV of 100000 x 20, 19 digits and exponents", saved(rows[:100_000], "%.18e"), 1)
+        yield _command("pca", "CSV of 50 x 20000", saved(rows.reshape(-1, 20_000)[:50]), 1)
+        yield _command("eigh", "CSV of 1000 x 1000", saved(_symmetric(1000)), 1)
+        pandas.DataFrame(rows).add_prefix("x").to_parquet(path := path.with_suffix(".parquet"))
+        yield _command("pca", "Parquet of 200000 x 20", path)
 
 
 def figures():

@@ -99,6 +99,9 @@ def test_printed_weights_are_right():
         ("-1e-9", "3.01e-9", "0 ± 3.1e-9"),
         ("1.44", "2.61", "1.4e+0 to 2.7e+0"),
         ("0", "0", "0"),
+        ("0", "0.5", "0 ± 5.0e-1"),
+        ("-0.5", "0", "0 ± 5.0e-1"),
+        ("0.25", "0.25", "0.25000000000000000"),
     ],
 )
 def test_certain_digits(low, high, text):
@@ -107,6 +110,8 @@ def test_certain_digits(low, high, text):
 
 def test_certain_decimals():
     assert certain_decimals(Fraction("-0.12345"), Fraction("2e-5"), 8) == "-0.123"
+    assert certain_decimals(Fraction("1.9"), Fraction("0.2"), 8) == "2"
+    assert certain_decimals(Fraction(2, 3), Fraction(0), 2) == "0.67"
     assert certain_decimals(Fraction("0.5"), Fraction("0.6"), 8) is None
 
 

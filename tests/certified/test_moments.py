@@ -94,6 +94,13 @@ def test_chunks_add_in_any_order(rows):
     assert _identical(certified.pca(iter([rows[:1], rows[1:3]])), certified.pca(rows[:3]))
 
 
+def test_short_chunks_of_different_kinds_add_exactly():
+    rows = np.random.default_rng(0).integers(-999, 999, (12, 4)) / 8
+    kinds = [str, str, float, float, float, str]
+    chunks = (part.astype(kind) for part, kind in zip(np.split(rows, 6), kinds, strict=True))
+    assert certified.moments(chunks) == certified.moments(rows)
+
+
 def test_dask_gives_the_same_bits_on_a_local_cluster(rows):
     array = dask.array.from_array(rows, chunks=(270, 2))
     frame = dask.dataframe.from_pandas(pandas.DataFrame(rows, columns=list("abcde")), npartitions=4)

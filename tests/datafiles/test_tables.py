@@ -210,6 +210,7 @@ def test_limits(saved, monkeypatch):
     monkeypatch.setattr(matrices, "MAX_ORDER", 2)
     assert read_matrix(saved("1\n2 3\n")).shape == (2, 2)
     refused(read_matrix, saved("1\n2 3\n4 5 6\n"), "limit of 2 rows")
+    refused(read_data, saved("1," * 500_000 + "1"), "limit of 500,000 columns")
     monkeypatch.setattr(sheets, "MAX_LINE", 20_000)
     refused(read_data, saved("1," * 30_000), "limit of 20,000 characters")
     assert read_data(saved(f"a,b\n1e9999,{'1' * 4000}\n")).fractions() == [[10**9999, 10**4000 // 9]]

@@ -63,7 +63,10 @@ def centred(rows: Source) -> Source:
         return _CentredFloats(rows)
     if isinstance(rows, Rational):
         integers, denominators = rows.by_columns()
-        return Rational(count * integers - integers.sum(axis=0), count * np.array(denominators, dtype=object))
+        sums = integers.sum(axis=0)
+        integers *= count
+        integers -= sums
+        return Rational(integers, count * np.array(denominators, dtype=object))
 
     def enclose() -> Any:
         balls = rows.balls()

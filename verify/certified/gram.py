@@ -35,6 +35,7 @@ class Moments:
     #: Column j is a whole multiple of `_units[j]`; the sums and products are of those multiples.
     _units: tuple[Fraction, ...]
     _sums: Whole
+    #: The lower triangle, by rows.
     _products: Whole
     #: The variables, where the data named them.
     names: tuple[str, ...] | None = None
@@ -67,7 +68,8 @@ class Moments:
         unit = _common(*self._units)
         sums, products = self._in_units((unit,) * self.size)
         factor = unit**2 / (self.count * divisor(self.count, ddof))
-        return _lowest_terms(self.count * products - np.outer(sums, sums), factor)
+        rows, columns = np.tril_indices(self.size)
+        return _lowest_terms(self.count * products - sums[rows] * sums[columns], factor)
 
     def products_ratio(self) -> tuple[Whole, int]:
         """X'X without centring, in the same form."""
@@ -81,7 +83,8 @@ class Moments:
         if units == self._units:
             return self._sums, self._products
         factors = np.array([int(own / unit) for own, unit in zip(self._units, units, strict=True)], dtype=object)
-        return self._sums * factors, self._products * factors * factors[:, None]
+        rows, columns = np.tril_indices(self.size)
+        return self._sums * factors, self._products * factors[rows] * factors[columns]
 
     def __add__(self, other: "Moments") -> "Moments":
         if self.size != other.size or (self.names and other.names and self.names != other.names):
@@ -108,11 +111,14 @@ def divisor(count: int, ddof: int) -> int:
     return count - int(ddof)
 
 
-def _lowest_terms(numerators: Whole, factor: Fraction) -> tuple[Whole, int]:
-    """What follows then depends on the value alone, and not on how the rows were cut into chunks."""
-    shared = math.gcd(factor.denominator, *numerators.flat)
-    numerators = numerators if shared == 1 else numerators // shared
-    return numerators if factor.numerator == 1 else numerators * factor.numerator, factor.denominator // shared
+def _lowest_terms(triangle: Whole, factor: Fraction) -> tuple[Whole, int]:
+    """The symmetric matrix. What follows then depends on its value alone, and not on how the rows were cut."""
+    shared = math.gcd(factor.denominator, *triangle)
+    triangle = triangle if shared == 1 else triangle // shared
+    size = math.isqrt(2 * len(triangle))
+    matrix, lower = np.empty((size, size), object), np.tri(size, dtype=bool)
+    matrix[lower] = matrix.T[lower] = triangle if factor.numerator == 1 else triangle * factor.numerator
+    return matrix, factor.denominator // shared
 
 
 def _common(*units: Fraction) -> Fraction:
@@ -138,7 +144,8 @@ def _of_fractions(rows: Rational) -> Moments:
         raise InputError(f"the fractions of a column need a common denominator past the limit of {_MAX_BITS} bits")
     parts = zip(*((piece.column_sums(), piece.T @ piece) for piece in pieces), strict=True)
     sums, products = (shifted(*reduce(add, part).integers()) for part in parts)
-    return Moments(rows.shape[0], tuple(Fraction(1, part) for part in denominators), sums[0], products)
+    units = tuple(Fraction(1, part) for part in denominators)
+    return Moments(rows.shape[0], units, sums[0], products[np.tril_indices(len(units))])
 
 
 def _of_floats(rows: Floats) -> Moments:
@@ -190,11 +197,12 @@ class _Totals:
         self.sums[k] += (np.ones(len(last)) @ last).astype(np.int64)
         self.products[2 * k] += (last.T @ last).astype(np.int64)
         for l, piece in enumerate(earlier):
-            self.products[k + l] += 2 * (last.T @ piece).astype(np.int64)  # `moments` makes it symmetric.
+            self.products[k + l] += 2 * (last.T @ piece).astype(np.int64)  # `moments` takes the symmetric part.
 
     def moments(self, count: int, exponents: list[int]) -> Moments:
         lowest = len(self.sums) - 1
-        doubled = np.array([part + part.T for part in reversed(self.products)])
-        products = shifted(*Limbs(doubled, 0, 2**62).integers()) >> 1
+        lower = np.tri(len(exponents), dtype=bool)
+        halved = np.array([(part + part.T)[lower] >> 1 for part in reversed(self.products)])
+        products = shifted(*Limbs(halved, 0, 2**62).integers())
         sums = shifted(*Limbs(np.array(self.sums[::-1])[:, None], 0, 2**62).integers())[0]
         return Moments(count, tuple(dyadic(1, exponent - BITS * lowest) for exponent in exponents), sums, products)

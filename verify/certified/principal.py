@@ -39,7 +39,9 @@ def pca(
         head = _first_square(parts, digits)
         count, size, names = sum(block.rows.shape[0] for block in head), head[0].rows.shape[1], head[0].names
         if count < size:
-            return _of_wide(joined([block.rows for block in head], axis=0), names, ddof, digits, standardize)
+            rows = joined([block.rows for block in head], axis=0)
+            head.clear()
+            return _of_wide(rows, names, ddof, digits, standardize)
         if any(isinstance(block.rows, Enclosed) for block in head):
             rows = joined([block.rows for block in chain(head, parts)], axis=0)
             return _of_covariance(

@@ -100,7 +100,9 @@ class Rational(Source):
         if not sizes.size:
             return self.numerators, NOTHING
         exponent = sizes.max() - bits
-        return shifted(self.numerators, -exponent) // self.denominators, exponent
+        whole = shifted(self.numerators, -exponent).copy()
+        whole //= self.denominators  # In place, which halves the memory.
+        return whole, exponent
 
     def balls(self) -> Any:
         return arb_mat(
@@ -108,7 +110,7 @@ class Rational(Source):
         )
 
     def by_columns(self) -> tuple[Whole, list[int]]:
-        """The numerators over one denominator a column."""
+        """The numerators, in a new array, over one denominator a column."""
         common = [math.lcm(*set(column)) for column in self.denominators.T.tolist()]
         return self.numerators * (np.array(common, dtype=object) // self.denominators), common
 
@@ -123,7 +125,8 @@ class Decimals(Rational):
     """Signs times sizes times powers of ten. Those of up to 19 digits reach their moments without Python integers."""
 
     def __init__(self, signs: Whole, sizes: Whole, powers: Whole) -> None:
-        self.signs, self.sizes, self.powers, self.shape = signs, sizes, powers, sizes.shape
+        self.parts = self.signs, self.sizes, self.powers = signs, sizes, powers
+        self.shape = sizes.shape
 
     @classmethod
     def of(cls, cells: Whole, plain: bool = False) -> Self | None:
@@ -139,11 +142,14 @@ class Decimals(Rational):
         return cls(*(np.concatenate(part).reshape(cells.shape) for part in zip(*pieces, strict=True)))
 
     def is_spelled_symmetrically(self) -> bool:
-        return all(np.array_equal(part, part.T) for part in (self.signs, self.sizes, self.powers))
+        return all(np.array_equal(part, part.T) for part in self.parts)
 
     def times_ten_to(self, places: Whole) -> Any:
         """The signed digits as Python integers, moved left by `places`."""
-        return self.sizes.astype(object) * self.signs * powers_of_ten(places)
+        whole = self.sizes.astype(object)
+        whole *= self.signs
+        whole *= powers_of_ten(places)
+        return whole
 
     @cached_property
     def numerators(self) -> Any:  # type: ignore[override]
@@ -244,6 +250,8 @@ def joined(sources: Sequence[Source], axis: int) -> Source:
         return sources[0]
     if all(isinstance(source, Binary) for source in sources):
         return Binary(np.concatenate([source.entries for source in sources if isinstance(source, Binary)], axis))
+    if len(decimals := [source for source in sources if isinstance(source, Decimals)]) == len(sources):
+        return Decimals(*(np.concatenate(part, axis) for part in zip(*(each.parts for each in decimals), strict=True)))
     if any(isinstance(source, Enclosed) for source in sources):
         shape = list(sources[0].shape)
         shape[axis] = sum(source.shape[axis] for source in sources)

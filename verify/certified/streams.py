@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import accumulate, zip_longest
+from itertools import accumulate, groupby, zip_longest
 from operator import add
 from typing import Any
 
@@ -42,12 +42,22 @@ def moments_for(X: Any, digits: int | None, progress: Progress | None = None) ->
 
 def total(parts: Iterable[Block], digits: int | None) -> Moments:
     """Too many variables for the `digits` that will be asked of the moments are refused at the first block."""
+    return reduce(add, (moments_of(rows, names) for rows, names in _batches(parts, digits)))
 
-    def checked(block: Block) -> Moments:
-        limits.check_variables(block.rows.shape[1], digits)
-        return moments_of(block.rows, block.names)
 
-    return reduce(add, map(checked, parts))
+def _batches(parts: Iterable[Block], digits: int | None) -> Iterator[tuple[Source, tuple[str, ...] | None]]:
+    """Adding moments costs about as much as `size` rows do, so blocks with fewer rows are joined first."""
+    for (_, size, names), alike in groupby(parts, lambda part: (type(part.rows), part.rows.shape[1], part.names)):
+        limits.check_variables(size, digits)
+        held: list[Source] = []
+        count = 0
+        for block in alike:
+            if held and count + block.rows.shape[0] > 2 * size:
+                yield joined(held, axis=0), names
+                held, count = [], 0
+            held.append(block.rows)
+            count += block.rows.shape[0]
+        yield joined(held, axis=0), names
 
 
 def blocks(data: Sequence[Any], progress: Progress | None = None, first_row: int = 0) -> Iterator[Block]:

@@ -22,7 +22,8 @@ from verify.datafiles.spelling import (
 )
 from verify.evidence import InputError
 
-_SAMPLE_ROWS = 60
+MAX_COLUMNS = 500_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 60, 2**21
 _SUMMARY_ROWS = 8
 _SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average):?")
 
@@ -30,11 +31,7 @@ _SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average):?")
 def sheet_chunks(
     sheet: Sheet, source: str, wanted: Sequence[str] | None, header: bool | None, decimal: str | None
 ) -> Iterator[Data]:
-    sample: list[Row] = []
-    for run in sheet.runs:
-        sample += rows_of(run)
-        if len(sample) >= _SAMPLE_ROWS:
-            break
+    sample = _sample(sheet.runs, source)
     head = find_head(sample[:_SAMPLE_ROWS], source, header, sheet.separator)
     names = head.names or [""] * head.width
     shown = [name or str(position) for position, name in enumerate(names, 1)]
@@ -66,6 +63,20 @@ def sheet_chunks(
         yield _respelled(chunk, decimal or ".")
     if not numbers:
         raise InputError(f"{source} has no rows of numbers")
+
+
+def _sample(runs: Iterator[Run], source: str) -> list[Row]:
+    """The first rows, or a few more."""
+    sample: list[Row] = []
+    size = 0
+    for run in runs:
+        sample += rows_of(run)
+        size += len(run[2])
+        if len(sample[-1][1]) > MAX_COLUMNS:
+            raise InputError(f"{source}, row {run[0]}: its cells are past the limit of {MAX_COLUMNS:,} columns")
+        if len(sample) >= _SAMPLE_ROWS or size > _SAMPLE_CELLS:
+            break
+    return sample
 
 
 def _tables(runs: Iterator[Run], width: int, separator: str, source: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:

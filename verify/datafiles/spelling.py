@@ -121,7 +121,7 @@ def decimal_parts(text: str) -> tuple[int, int]:
     return int(whole + decimals), int(power or 0) - len(decimals)
 
 
-def many_decimal_parts(cells: list[str]) -> tuple[NDArray[np.int64], NDArray[Any], NDArray[np.int64]] | None:
+def many_decimal_parts(cells: list[str]) -> tuple[NDArray[np.int8], NDArray[Any], NDArray[np.int64]] | None:
     """`decimal_parts` of cells that `plain_cells` has passed: signs, sizes (64-bit or Python integers) and powers.
 
     None if any cell may be past a limit.
@@ -137,7 +137,7 @@ def many_decimal_parts(cells: list[str]) -> tuple[NDArray[np.int64], NDArray[Any
     owners = slice(None) if len(points) == len(ends) else np.searchsorted(ends, points)
     powers[owners] = points + 1 - ends[owners]
     leading = codes[ends - lengths]
-    signs = np.where(leading == ord("-"), -1, 1)
+    signs = 1 - 2 * (leading == ord("-")).view(np.int8)
     digits = lengths - (leading < ord("."))
     digits[owners] -= 1
     sizes = _whole_numbers(text.translate(bytes.maketrans(b"eE", b"\n\n"), b"+-."), digits)

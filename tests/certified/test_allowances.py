@@ -1,0 +1,124 @@
+"""Each rule of a comparison, just inside and just outside what docs/certified.md allows."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from verify import InputError, Verdict, certified
+from verify.certified.printing import digits_in
+
+PASS, FAIL, UNDECIDED = Verdict.PASS, Verdict.FAIL, Verdict.UNDECIDED
+TOLERANCE = 1e-8
+EDGE = pytest.mark.parametrize(("share", "verdict"), [(0.97, PASS), (1.03, FAIL)])
+
+
+def _judged(matrix, vectors, tolerance=TOLERANCE, method=certified.eigh):
+    found = method(matrix, 30)
+    theirs = {"values": list(found.values), "vectors": vectors}
+    return certified.compare(found, theirs, tolerance).vectors["vectors"]
+
+
+def _turned(size, first, second, angle):
+    vectors = np.eye(size)
+    vectors[np.ix_([first, second], [first, second])] = [[1, -angle], [angle, 1]]
+    return vectors
+
+
+@EDGE
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("values", [[4, 1], [1, -4]])
+def test_a_value_may_be_off_by_the_tolerance_of_the_largest_in_size(share, verdict, sign, values):
+    found = certified.eigh(np.diag(values), 30)
+    for index in (0, 1):
+        theirs = np.array(values) + np.eye(2)[index] * sign * share * 4 * TOLERANCE
+        assert certified.compare(found, theirs, TOLERANCE).verdict is verdict
+
+
+@EDGE
+def test_a_value_may_be_off_by_its_printing_too(share, verdict):
+    found = certified.eigh([[1.25 + share * (0.005 + 0.00125)]], 30)
+    assert certified.compare(found, ["1.25"], 0.001).verdict is verdict
+
+
+@EDGE
+@pytest.mark.parametrize("second", [3, 2 + 1e-5, 2 + 9 * 4 * TOLERANCE])
+def test_a_vector_may_turn_by_the_error_over_its_gap(share, verdict, second):
+    vectors = _turned(4, 1, 2, share * 4 * TOLERANCE / (second - 2))
+    items = _judged(np.diag([4, second, 2, 0]), vectors)
+    assert [item.verdict for item in items] == [PASS, verdict, verdict, PASS]
+
+
+def test_values_that_the_error_can_mix_are_judged_together():
+    items = _judged(np.diag([4, 2 + 7.5 * 4 * TOLERANCE, 2]), _turned(3, 1, 2, 1))
+    assert [(item.verdict, item.note) for item in items] == [(PASS, ""), *[(PASS, "judged by the subspace of 2-3")] * 2]
+
+
+@EDGE
+@pytest.mark.parametrize("lengths", [(1, 1), (-30, 1e-3), (1e-3, 5), (-1e-200, -1e200)])
+@pytest.mark.parametrize("apart", [0, 1e-5])
+def test_vectors_of_close_values_must_be_orthogonal(share, verdict, lengths, apart):
+    vectors = np.eye(3)
+    vectors[1, 2] = share * 2 * 4 * TOLERANCE / 2
+    vectors[1:] = np.array([[1, -1e-4], [1e-4, 1]]) @ vectors[1:]
+    item = _judged(np.diag([4, 2 + apart, 2]), vectors * [1, *lengths])[2]
+    assert (item.verdict, "not orthogonal to vector 2" in item.note) == (verdict, verdict is FAIL)
+
+
+@pytest.mark.parametrize(("lean", "verdict"), [("0.007", PASS), ("-0.007", PASS), ("0.009", FAIL), ("-0.009", FAIL)])
+def test_the_printing_of_both_vectors_excuses_their_angle(lean, verdict):
+    """Rounding can turn one vector by 0.0071 and the other by 0.00071, in either order."""
+    vectors = np.array([["1.01", f"{float(lean) - 0.01:.3f}"], ["0.01", "1.001"]], dtype=object)
+    for columns in (vectors, vectors[:, ::-1]):
+        assert _judged(np.eye(2), columns)[1].verdict is verdict
+
+
+@EDGE
+def test_zero_is_a_neighbour_only_where_directions_lack_a_value(share, verdict):
+    vectors = _turned(3, 1, 2, share * 4 * TOLERANCE / 0.5)[:, :2]
+    assert _judged([[4, 0, 0], [0, 0.5, 0]], vectors, method=certified.svd)[1].verdict is verdict
+    vectors = _turned(2, 0, 1, share * 4 * TOLERANCE / 3.5)
+    assert _judged([[4, 0], [0, 0.5]], vectors, method=certified.svd)[1].verdict is verdict
+
+
+@pytest.mark.parametrize("last", [0, 1e-9])
+def test_the_vector_of_a_value_near_zero_may_be_any_null_vector(last):
+    matrix = [[4, 0, 0], [0, last, 0]]
+    free, leaning = ([[1, 0], [0, 0], [0, 1]], [[1, 1e-6], [0, 0], [0, 1]])
+    assert [_judged(matrix, vectors, method=certified.svd)[1].verdict for vectors in (free, leaning)] == [PASS, FAIL]
+
+
+def test_a_vector_near_zero_is_no_more_right_for_passing():
+    item = _judged([[4, 0, 0], [0, 1e-9, 0]], [[1, 0], [0, 0], [0, 1]], method=certified.svd)[1]
+    assert (item.digits, item.error) == (0, 1)
+
+
+def test_coarse_printing_hides_only_what_it_could_have_caused():
+    def verdicts(vectors):
+        return [item.verdict for item in _judged(np.diag([2, 1]), vectors)]
+
+    assert verdicts([["1", "0"], ["0", "1"]]) == [PASS, PASS]
+    assert verdicts([["2", "0"], ["1", "1"]]) == [FAIL, PASS]
+    assert verdicts([["1", "0"], ["1", "1"]])[0] is not PASS
+    assert verdicts([["0.44", "0.01"], ["0.01", "0.55"]]) == [FAIL, FAIL]
+    assert verdicts([["0.444", 0.0], [0.0003, "0.555"]]) == [PASS, PASS]
+
+
+def test_printed_canonical_weights_pass():
+    x, y = np.random.default_rng(0).normal(size=(2, 30, 2)) * [3, 0.2]
+    found = certified.cca(x, y)
+    printed = np.char.mod("%.3f", found.x_weights)
+    assert certified.compare(found, {"values": found.values, "x_weights": printed}).verdict is PASS
+    printed[0, 0] = f"{found.x_weights[0, 0] + 0.02:.3f}"
+    assert certified.compare(found, {"values": found.values, "x_weights": printed}).verdict is FAIL
+
+
+@pytest.mark.parametrize("shape", [(3, 1), (3, 2), (3, 4), (2, 3)])
+def test_vectors_must_match_the_values_in_number_and_length(shape):
+    with pytest.raises(InputError, match="must hold 3 vectors of length 3"):
+        _judged(np.diag([3, 2, 1]), np.ones(shape))
+
+
+def test_digits_are_rounded_down():
+    ratios = ("0.5", "1", "9.99", "10", "99.9", "100")
+    assert [digits_in(Fraction(ratio)) for ratio in ratios] == [0, 0, 0, 1, 1, 2]
