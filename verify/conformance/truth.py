@@ -1,6 +1,7 @@
 """Facts about an input that several methods need. Values come from the certified kernels."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,9 @@ def span(block: Floats, columns: list[int]) -> Span:
 
 def independent_columns(data: Floats) -> list[int]:
     """A basis among the centred columns, decided exactly."""
+    strengths = np.linalg.svd(centered(data)[0], compute_uv=False)
+    if len(data) > data.shape[1] and strengths[-1] > _WEAK * strengths[0]:  # Far more than rounding could explain.
+        return list(range(data.shape[1]))
     products, _ = certified.moments(data).covariance_ratio(0)
     echelon, _, rank = fmpz_mat(products.tolist()).rref()
     return [next(column for column, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
@@ -77,6 +81,12 @@ def independent_columns(data: Floats) -> list[int]:
 
 def variances(data: Floats, strict: bool, standardize: bool = False) -> Floats:
     """Of the principal components, with divisor T. A strict check takes their roots, which needs twice the digits."""
+    return _variances(data.tobytes(), len(data), strict, standardize).copy()
+
+
+@lru_cache(maxsize=8)  # One matrix comes with several ranks, and under several conventions.
+def _variances(entries: bytes, rows: int, strict: bool, standardize: bool) -> Floats:
+    data = np.frombuffer(entries).reshape(rows, -1)
     found = certified.pca(data, ddof=0, digits=DIGITS if strict else None, standardize=standardize)
     return np.array(found.values, dtype=np.float64)
 
