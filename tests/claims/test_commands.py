@@ -94,6 +94,9 @@ def tamperings(certificate):
     yield "a hypothesis", certificate | {"claim": certificate["claim"].replace("psd", "symmetric")}
     yield "the instance", certificate | {"instance": certificate["instance"] | {"A": "[[-1]]"}}
     yield "the method", certificate | {"method": "entries"}
+    yield "a lemma without lines", certificate | {"lemmas": ["trace(A @ B) >= 0"]}
+    yield "a lemma that assumes", certificate | {"lemmas": ["assume trace(A @ B) >= 0"], "lines": [[]]}
+    yield "lemmas that are no text", certificate | {"lemmas": [1]}
     yield "no lines", certificate | {"lines": [[]]}
     yield "no parts", certificate | {"lines": []}
     yield "not a list", certificate | {"polynomials": 7}

@@ -10,7 +10,7 @@ from verify import InputError, check_claim
 from verify.claims import certificates
 from verify.claims.judging import Budget, judgements
 from verify.language.parser import parse_claim, parse_claims
-from verify.proof.search.prover import prove
+from verify.proof.search.prover import prove, prove_by_lemma
 
 HERE = Path(__file__).parent
 
@@ -37,7 +37,7 @@ def test_false_claims_are_refuted_and_never_proved(claim):
     finding = judged(claim).finding
     assert finding.verdict == "refuted"
     assert set(claim.free_names) <= set(finding.counterexample)
-    assert prove(claim, 30_000) is None
+    assert (prove(claim, 30_000), prove_by_lemma(claim, 30_000)) == (None, None)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A certificate: the claim's text, a proof, and one input that meets the hypotheses. Replaying it runs no search."""
 
 import json
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,9 +27,16 @@ def written(claim: Claim, instance: Case, attempt: "Attempt | None" = None) -> d
     for each in claim.variables:
         inputs[each.name] = str([[str(x) for x in row] for row in instance.inputs[each.name]]).replace("'", "")
     method = "kernel" if attempt else "arithmetic" if claim.is_closed else "entries"
-    certificate = {"id": claim.name, "claim": "\n".join(claim.lines()), "instance": inputs, "method": method}
+    certificate: dict[str, Any] = {
+        "id": claim.name,
+        "claim": "\n".join(claim.lines()),
+        "instance": inputs,
+        "method": method,
+    }
     if attempt:
-        return certificate | {"cites": [step.by for step in attempt.steps], **encode(attempt.proofs)}
+        certificate |= {"cites": [step.by for step in attempt.steps], **encode(attempt.proofs)}
+        if any(lemmas := [step.statement for step in attempt.steps]):
+            certificate["lemmas"] = lemmas
     return certificate
 
 
@@ -62,8 +70,8 @@ def replayed(certificate: dict[str, Any]) -> tuple[Claim, Case, list[str]]:
     claim, facts = parse_claim(certificate["claim"]), list[str]()
     case = Case(_instance(claim, certificate.get("instance")), claim)
     match certificate:
-        case {"method": "kernel", "cites": [*cites]} if all(isinstance(each, str) for each in cites):
-            plan = outline(claim, [Step("", by=each) for each in cites])
+        case {"method": "kernel"}:
+            plan = outline(claim, _steps(certificate.get("cites"), certificate.get("lemmas", [])))
             replay(plan, decode(certificate))
             facts = list(plan.facts)
         case {"method": "entries"} if not claim.sizes and holds_for_generic_entries(claim, {}):
@@ -75,6 +83,12 @@ def replayed(certificate: dict[str, Any]) -> tuple[Claim, Case, list[str]]:
     if case.settle(claim.speaks_of).status is not Status.HOLDS:
         raise Invalid("its instance does not meet the hypotheses")
     return claim, case, facts
+
+
+def _steps(cites: Any, lemmas: Any) -> list[Step]:
+    if not all(isinstance(texts, list) and all(isinstance(each, str) for each in texts) for texts in (cites, lemmas)):
+        raise Invalid("its citations and lemmas are not lists of text")
+    return [Step(lemma, by=by) for lemma, by in zip_longest(lemmas, cites, fillvalue="")]
 
 
 def _instance(claim: Claim, texts: Any) -> dict[str, Any]:

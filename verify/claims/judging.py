@@ -16,7 +16,7 @@ from verify.language.claim import Claim, requirements_of
 from verify.language.nodes import all_of
 from verify.language.printing import as_text
 from verify.proof.entries import holds_for_generic_entries
-from verify.proof.search.prover import USUAL_EFFORT, Attempt, prove
+from verify.proof.search.prover import USUAL_EFFORT, Attempt, prove, prove_by_lemma
 
 _LARGEST_GENERIC_SIZE = 3
 
@@ -52,7 +52,7 @@ def judgements(claim: Claim, seed: int, budget: Budget) -> Iterator[Judgement]:
     refuter, attempt = Refuter(claim, seed), None
     refuter.sample(budget.first_samples)
     if not refuter.counterexample:
-        attempt = prove(claim, budget.proving // 5)
+        attempt = prove(claim, budget.proving // 5) or prove_by_lemma(claim, budget.proving // 3)
         if attempt and (proved := _proved(claim, refuter, attempt)):
             yield proved
             return

@@ -1,16 +1,14 @@
 """Find the lines for each obligation of a proof, and have the kernel replay them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from verify.evidence import InputError
 from verify.language.claim import Claim
-from verify.language.nodes import all_of, conjuncts, walk
-from verify.language.printing import as_text
 from verify.proof.algebra import Invalid
 from verify.proof.kernel import Line
 from verify.proof.outline import Obligation, Outline, Step, outline, replay
+from verify.proof.search import hints
 from verify.proof.search.branch import Branch
 from verify.proof.search.equations import Effort, OutOfEffort
 from verify.proof.search.rewriting import System
@@ -19,7 +17,6 @@ from verify.proof.translation import Translation
 
 #: About a second of work.
 USUAL_EFFORT = 400_000
-_MOST_GUESSES = 10
 
 
 @dataclass
@@ -64,7 +61,7 @@ def follow_with_help(claim: Claim, steps: Sequence[Step], earlier: Mapping[str, 
     while (stuck := attempt.stuck_at) and steps:
         place = min(stuck.step, len(steps) - 1)
         stage = replace(attempt.plan.stages[place], conclusions=(stuck.goal,))
-        citations = "; ".join([attempt.steps[place].by, *_admissible_guesses(stage)])
+        citations = "; ".join([attempt.steps[place].by, *hints.citations(stage)])
         helped = [replace(step, by=citations) if i == place else step for i, step in enumerate(attempt.steps)]
         if len((better := follow(claim, helped, earlier, effort // 4)).proofs) <= len(attempt.proofs):
             break
@@ -79,7 +76,7 @@ def prove(claim: Claim, effort: int = USUAL_EFFORT) -> Attempt | None:
         attempt = follow(claim, [Step("", by="; ".join(citations))] if citations else [], effort=effort)
         return None if attempt.stuck_at else attempt
 
-    citations = _admissible_guesses(claim)
+    citations = hints.citations(claim)
     if not citations or not (found := citing(citations, effort)):
         return citing([], effort)
     for name in dict.fromkeys(each.partition("(")[0] for each in citations):  # Name only the facts that are needed.
@@ -89,29 +86,6 @@ def prove(claim: Claim, effort: int = USUAL_EFFORT) -> Attempt | None:
     return found
 
 
-def _admissible_guesses(claim: Claim) -> list[str]:
-    return [each for each in dict.fromkeys(_guesses(claim)) if _is_admissible(claim, each)][:_MOST_GUESSES]
-
-
-def _is_admissible(claim: Claim, citation: str) -> bool:
-    try:
-        outline(claim, [Step("", by=citation)])
-    except (InputError, Invalid):
-        return False
-    return True
-
-
-def _guesses(claim: Claim) -> Iterator[str]:
-    nodes = [node for node in walk(*claim.conclusions, *claim.conditions) if node.args]
-    arguments = {op: [node.args[0] for node in nodes if node.op == op] for op in {node.op for node in nodes}}
-    for A in arguments.get("rank", []):
-        yield from (f"independent({as_text(A)})", f"independent({as_text(A, 9)}.T)", f"rank_of_transpose({as_text(A)})")
-    for S in arguments.get("sqrtm", []):
-        equations = [part for part in conjuncts(all_of(claim.conclusions)) if part.op == ":=="]
-        yield from (f"unique_root({as_text(part.args[0])}, {as_text(part.args[1])})" for part in equations)
-        others = [each for each in claim.variables if each.node.shape == S.shape and each.node is not S]
-        yield from (f"root_commutes({as_text(S)}, {each.name})" for each in others)
-    yield from (f"determinant({as_text(A)})" for A in arguments.get("det", []) if ":!=" in arguments)
-    definite = [each.node for each in claim.variables if each.kind.name == "pd"]
-    inverted = [*arguments.get("inv", []), *arguments.get("is_invertible", [])]
-    yield from (f"definite({as_text(S)})" for S in (*definite, *inverted) if not S.is_scalar)
+def prove_by_lemma(claim: Claim, effort: int) -> Attempt | None:
+    attempts = (follow(claim, steps, effort=effort) for steps in hints.plans(claim))
+    return next((each for each in attempts if not each.stuck_at), None)

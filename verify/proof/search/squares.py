@@ -105,7 +105,10 @@ class Offer:
     def _candidates(self) -> dict[Shape, list[Poly]]:
         """Pieces of the goal's monomials, in normal form, by shape, the short ones first."""
         sources = [*self.reduced, *self.targets, *(self.scalars[sign] for sign in self.related if self.level > 1)]
-        pieces = dict.fromkeys(piece for poly in sources for monomial in poly.terms for piece in _pieces(monomial))
+        pieces: dict[Poly, None] = {}
+        for monomial in dict.fromkeys(monomial for poly in sources for monomial in poly.terms):
+            pieces |= dict.fromkeys(some := list(_pieces(monomial)))
+            self.system.effort.spend(len(some))
         if self.level > 1:
             letters = [Poly.of(each) for each in letters_of([*sources, *self._neighbours(sources)])]
             short = sorted(pieces, key=lambda piece: degree(next(iter(piece.terms))))[:40]

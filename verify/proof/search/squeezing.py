@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from verify.language.sizes import SCALAR
-from verify.proof.algebra import Poly, is_integer_valued, total
+from verify.proof.algebra import Poly, is_integer_valued, total, transposed
 from verify.proof.kernel import UNIT, Knowledge, Square, Squeeze
 from verify.proof.search.branch import Branch
 from verify.proof.search.cone import Family, vanishing_sum
@@ -16,6 +17,7 @@ from verify.proof.search.squares import Offer
 #: (level, with squares of matrices), the cheapest first.
 _OFFERS = ((0, False), (1, False), (1, True), (2, True))
 _MOST_TERMS_TO_SQUARE = 15
+_MOST_MULTIPLIERS = 4
 
 
 def squeeze(branch: Branch, level: int) -> bool:
@@ -41,6 +43,7 @@ def close_by_sizes(branch: Branch) -> bool:
 def _squeeze(branch: Branch, system: System, knowledge: Knowledge, level: int, with_squares: bool) -> bool:
     focus = [Square((sign,), UNIT) for sign in branch.supposed_signs if sign in knowledge.signs]
     focus += _further_focus(branch, system) if level else []
+    focus += _with_multipliers(branch, system) if level > 1 else []
 
     def vanishing_part(family: Family) -> Poly:
         return branch.knowledge.vanishing_part(replace(family.pattern, Z=family.basis[0]))
@@ -59,6 +62,18 @@ def _squeeze(branch: Branch, system: System, knowledge: Knowledge, level: int, w
             branch.add(Squeeze(tuple(squares)))
             return True
     return False
+
+
+def _with_multipliers(branch: Branch, system: System) -> Iterator[Square]:
+    """Cauchy and Schwarz's inequality for traces is a sum of squares only once it is multiplied by one of its norms."""
+    for sign in branch.supposed_signs:
+        products = (scalars for scalars, _ in system.normal_form(sign).terms if len(scalars) == 2)
+        for atom in islice(dict.fromkeys(atom for scalars in products for atom in scalars), _MOST_MULTIPLIERS):
+            half, first = len(atom) // 2, term(atom[:1])
+            if len(atom) == 1 and first.shape != SCALAR and first in branch.knowledge.signs:
+                yield Square((sign,), Poly.constant(1, first.shape[0]), first)
+            elif half and atom[:half] == transposed(atom[half:]):
+                yield Square((sign,), term(atom[half:]))
 
 
 def _further_focus(branch: Branch, system: System) -> Iterator[Square]:
