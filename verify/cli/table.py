@@ -42,7 +42,7 @@ def command(
     """
     from verify.tables import check_cases, check_table
     from verify.tables.cases import METHODS
-    from verify.tables.paste.blocks import MAX_CHARACTERS
+    from verify.tables.paste import MAX_CHARACTERS
     from verify.tables.statements import checked_aspect
 
     given = {name: value for name, value in options.items() if value or (name == "header" and value is not None)}

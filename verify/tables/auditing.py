@@ -50,7 +50,7 @@ def audit_case(case: Case) -> tuple[Paste, Audit]:
 def _listed_variables(case: Case) -> list[str]:
     variables = variables_of(case.data, case.matrix, case.hints)
     names = Names(variables)
-    blocks = read_paste(case.printed, names).blocks
+    blocks = read_paste(case.lines, names).blocks
     places = {names.find(label) for block in blocks for label in (*block.rows, *block.columns)} - {None}
     return [name for place, name in enumerate(variables) if place in places] if 1 < len(places) < len(variables) else []
 
@@ -67,7 +67,7 @@ def _against_input(case: Case, columns: Sequence[str] | None, guessed: bool = Fa
         else from_data(case.data, columns, case.hints)
     )
     size, split = len(source.variables), len(case.x or ())
-    paste = read_paste(case.printed, Names([*source.variables, *dict.fromkeys(source.labels)]))
+    paste = read_paste(case.lines, Names([*source.variables, *dict.fromkeys(source.labels)]))
     groups = [range(split), range(split, size), range(size)] if split else [range(size)]
     universe = Universe(Names(source.variables), groups, Names(source.labels), source.origins)
     items, stated = find_items(paste.blocks, universe), _stated(case, paste)
@@ -102,10 +102,10 @@ def _about(source: Source) -> str:
 
 
 def _by_itself(case: Case) -> tuple[Paste, Audit]:
-    paste = read_paste(case.printed)
+    paste = read_paste(case.lines, Names([]))
     variables = _own_variables(paste.blocks)
     if any(variables):
-        paste = read_paste(case.printed, Names(variables))
+        paste = read_paste(case.lines, Names(variables))
     universe = Universe(Names(variables or [""] * MAX_VARIABLES), [range(len(variables))], strict=False)
     items, stated = find_items(paste.blocks, universe), _stated(case, paste)
 

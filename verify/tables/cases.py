@@ -4,13 +4,14 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from verify.datafiles.reading import reading
 from verify.evidence import InputError
 from verify.tables.analyses.source import Hints
-from verify.tables.paste.blocks import MAX_CHARACTERS
+from verify.tables.paste import MAX_CHARACTERS, Line, read_lines
 
 METHODS = ("pca", "factor", "cca")
 CASE_FORMAT = 1
@@ -70,6 +71,11 @@ class Case:
             raise InputError("cca takes its variables from --x and --y, not --columns")
         if self.method != "cca" and (self.x or self.y):
             raise InputError(f"--x and --y are for cca; choose the variables of {self.method} with --columns")
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """They are gathered into blocks more than once, as more names become known."""
+        return read_lines(self.printed)
 
 
 def variable_names(names: Variables) -> list[str] | None:

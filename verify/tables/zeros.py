@@ -11,8 +11,8 @@ from verify.tables.marks import Audit, Status, counted
 from verify.tables.matching.items import Item
 from verify.tables.statements import Stated
 
-#: Among numbers of so few last units, a zero is only a number that is a little smaller.
-_LEAST_UNITS = 4
+#: Beside numbers that are smaller than this, or of fewer last units, a zero is only a little smaller still.
+_LEAST_SIZE, _LEAST_UNITS = 0.05, 4
 
 
 def allowing_for_zeros(audit_of: Callable[[Sequence[Item]], Audit], items: Sequence[Item], stated: Stated) -> Audit:
@@ -45,7 +45,7 @@ def _may_hide_loadings(item: Item) -> bool:
     """It has zeros, no blanks, and no small numbers beside them but for one that may be a slip."""
     if item.readings[0].shape != "vc" or item.blank.any() or item.printed.all() or len(_sizes(item)) < 2:
         return False
-    return bool(_sizes(item)[1] > _LEAST_UNITS * item.units.min())
+    return bool(_sizes(item)[1] >= max(_LEAST_SIZE, _LEAST_UNITS * item.units.min()))
 
 
 def _sizes(item: Item) -> np.ndarray:

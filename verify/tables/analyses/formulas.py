@@ -133,14 +133,6 @@ def spreads(f: Frame) -> Ball:
     return _unknown(f) if f.scaled.source.is_correlations else f.scaled.deviations[:, 0]
 
 
-def x_scores(f: Frame) -> Ball:
-    return f.scaled.rows[:, : f.scaled.split] @ f.basis[: f.scaled.split]
-
-
-def y_scores(f: Frame) -> Ball:
-    return f.scaled.rows[:, f.scaled.split :] @ f.basis[f.scaled.split :]
-
-
 def bounded_uniquenesses(f: Frame) -> Ball:
     free = f.get(uniquenesses)
     return Ball(np.maximum(free.middle, LEAST_UNIQUENESS), free.radius)

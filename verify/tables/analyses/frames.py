@@ -17,6 +17,16 @@ ROTATED: tuple[Kind, ...] = ("rotated", "oblique", "turned")
 
 
 @dataclass(frozen=True, eq=False)
+class PrintedRows:
+    """The rows of the data that scores are printed for, as they are in the file and less the mean."""
+
+    raw: Ball
+    centred: Ball
+    #: Scores are printed for so many components. Computing no others bounds the memory by the size of the paste.
+    width: int
+
+
+@dataclass(frozen=True, eq=False)
 class Scaled:
     """The data as one scaling sees it."""
 
@@ -25,11 +35,14 @@ class Scaled:
     divisor: float
     #: What each variable is divided by.
     spread: Ball
-    #: The rows that scores are printed for, less the mean if the scaling centres them, and as they are in the file.
-    rows: Ball
-    raw_rows: Ball
+    centred: bool
+    printed: PrintedRows
     #: In CCA, how many of the variables are X.
     split: int = 0
+
+    def scores(self, weights: Ball, variables: slice = slice(None), centre: bool = True) -> Ball:
+        rows = self.printed.centred if centre and self.centred else self.printed.raw
+        return rows[:, variables] @ (weights[:, : self.printed.width] / self.spread[:, None])[variables]
 
     @cached_property
     def deviations(self) -> Ball:

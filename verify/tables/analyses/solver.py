@@ -12,7 +12,7 @@ from verify.methods.factoring import principal_axes
 from verify.methods.inputs import EPS, Floats
 from verify.tables.analyses import enclosures
 from verify.tables.analyses.conventions import COVARIANCE, Convention, Extraction, Rotation, Scaling
-from verify.tables.analyses.frames import Frame, Scaled
+from verify.tables.analyses.frames import Frame, PrintedRows, Scaled
 from verify.tables.analyses.iterations import NoisyFactors
 from verify.tables.analyses.source import Source
 from verify.tables.balls import Ball
@@ -24,11 +24,13 @@ T = TypeVar("T")
 
 
 class Solver:
-    def __init__(self, source: Source, split: int, observed: Sequence[int] = (), certify: bool = True) -> None:
-        """`split` is the number of X variables in CCA, and otherwise 0. Scores are for the rows `observed`."""
+    def __init__(
+        self, source: Source, split: int, observed: Sequence[int] = (), scored: int = 0, certify: bool = True
+    ) -> None:
+        """`split` is the number of X variables in CCA, else 0. Scores are for rows `observed` and `scored` columns."""
         self.source, self.split, self.certify = source, split, certify
-        rows = source.rows(observed) if source.rows and observed else np.zeros((0, len(source.variables)))
-        self._rows = Ball.around(rows)
+        rows = Ball.around(source.rows(observed) if source.rows and observed else np.zeros((0, len(source.variables))))
+        self._printed = PrintedRows(rows, rows if source.mean is None else rows - source.mean, scored)
         self._once: Callable[..., object] = cache(lambda step, *arguments: step(*arguments))
 
     def frames(self, convention: Convention) -> list[Frame]:
@@ -62,17 +64,15 @@ class Solver:
     def _scaled(self, scaling: Scaling) -> Scaled:
         source, n = self.source, self.source.count or 2
         divisors = {"n-1": n - 1, "n": n, "1": 1}
-        products, rows = source.covariance * (n - 1), self._rows
-        if source.mean is not None and scaling.centred:
-            rows = rows - source.mean
-        elif source.mean is not None:
+        products = source.covariance * (n - 1)
+        if source.mean is not None and not scaling.centred:
             products = products + source.mean[:, None] * source.mean * n
         spread = Ball.around(np.ones(len(products)))
         if scaling.spread:
             spread = (products.diagonal() / divisors[scaling.spread]).sqrt()
         divisor = divisors[scaling.divisor]
         matrix = products / (spread[:, None] * spread) / divisor
-        return Scaled(source, matrix, divisor, spread, rows / spread, self._rows / spread, self.split)
+        return Scaled(source, matrix, divisor, spread, scaling.centred, self._printed, self.split)
 
     def _data(self) -> Frame:
         scaled = self._shared(self._scaled, COVARIANCE)

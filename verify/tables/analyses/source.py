@@ -1,8 +1,8 @@
 """What a table is checked against: the exact moments of a data set, or a matrix with its rounding."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -88,13 +88,13 @@ def from_data(data: Any, columns: Sequence[str] | None, hints: Hints) -> Source:
 
     moments = certified.moments(chunks())
     name, variables = heads[0].source, heads[0].columns
-    exact = moments.covariance()
-    for position, variable in enumerate(variables):
-        if not exact[position][position]:
+    (numerators, denominator), means = moments.covariance_ratio(), moments.means
+    for variable, numerator, centre in zip(variables, numerators.diagonal(), means, strict=True):
+        if not numerator:
             raise InputError(f"{name}: column {variable!r} is constant; leave it out with --columns")
-        if not _SCALES[0] < exact[position][position] < _SCALES[1] or abs(moments.means[position]) > _SCALES[1]:
+        if not _SCALES[0] < Fraction(numerator, denominator) < _SCALES[1] or abs(centre) > _SCALES[1]:
             raise InputError(f"{name}: the variance of {variable!r} is outside {_SCALES[0]:g} to {_SCALES[1]:g}")
-    covariance, mean = np.array(exact, dtype=float), np.array(moments.means, dtype=float)
+    covariance, mean = (numerators / denominator).astype(float), np.array(means, dtype=float)
     # The table's program did not have exact moments: it rounded the data to binary, and then its sums.
     spread = np.sqrt(covariance.diagonal())
     blur = EPS * (np.abs(mean) + np.sqrt(moments.count) * spread)
@@ -115,14 +115,14 @@ def from_data(data: Any, columns: Sequence[str] | None, hints: Hints) -> Source:
 
 def _rows(chunks: Iterator[Data], wanted: Sequence[int]) -> Floats:
     """The rows at ascending positions in the file."""
-    found: list[np.ndarray] = []
-    start = 0
+    found, start = [], 0
     for chunk in chunks:
-        inside = wanted[len(found) : bisect_left(wanted, start + len(chunk.cells))]
-        found += [chunk.cells[place - start] for place in inside]
+        cells = chunk.cells[[place - start for place in wanted if start <= place < start + len(chunk.cells)]]
+        is_exotic = cells.dtype == object and not chunk.plain
+        found.append((np.frompyfunc(as_fraction, 1, 1)(cells) if is_exotic else cells).astype(float))
         if (start := start + len(chunk.cells)) > wanted[-1]:
             break
-    return np.array([[float(as_fraction(cell)) for cell in row] for row in found])
+    return np.vstack(found)
 
 
 def from_matrix(matrix: Any, columns: Sequence[str] | None, exact: bool, hints: Hints) -> Source:

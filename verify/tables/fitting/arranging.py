@@ -11,13 +11,14 @@ from verify.tables.analyses.frames import ROTATED, Frame, Kind
 from verify.tables.analyses.quantities import QUANTITIES, Quantity
 from verify.tables.fitting.comparing import Match, Meaning, Rules
 from verify.tables.fitting.ties import turn_ties
-from verify.tables.matching.items import Item
+from verify.tables.matching.items import Item, Reading
 from verify.tables.words import Role
 
 Matches = dict[Item, Match]
 
 _MEANINGS_TRIED = 4
 _ORDERS_TRIED = 3
+_PAIRS_AT_ONCE = 100_000
 
 
 def fit_frame(frame: Frame, items: Sequence[Item], rules: Rules) -> Matches:
@@ -93,7 +94,7 @@ def _candidates(frame: Frame, item: Item, rules: Rules) -> list[Match]:
     found = []
     for match in map(Match.signed, matches):
         # A value that the input does not determine agrees with anything, so only a label can claim it.
-        if item.role in match.quantity.roles or np.isfinite(match.unsigned.radius).any():
+        if item.role in match.quantity.roles or match.is_determined:
             found.append(match)
             if not match.cost:
                 break
@@ -149,15 +150,24 @@ def nearest_order(frame: Frame, item: Item, rules: Rules) -> tuple[float, tuple[
         if not (by_itself or is_loading) or reading.index[-1].max() >= frame.width:
             continue
         values = frame.get(quantity.compute).middle[..., : frame.width] * factor
-        options = values[reading.index[0]] if is_loading else values[None, :]
-        costs = np.zeros((2, reading.index[-1].max() + 1, frame.width))
-        for side, sign in enumerate((1, -1)):
-            excess = np.abs(item.printed[:, None] - sign * options) - item.units[:, None] / 2
-            distances = np.maximum(excess, 0) / item.scales[:, None] / 4
-            np.add.at(costs[side], reading.index[-1], np.fmin(distances, 1) * ~item.blank[:, None])
-        order = _pair_off(costs.min(axis=0))
-        found.append((float(costs.min(axis=0)[range(len(order)), order].sum() / (~item.blank).sum()), tuple(order)))
+        costs = _costs_of_pairing(item, reading, values)
+        order = _pair_off(costs)
+        found.append((float(costs[range(len(order)), order].sum() / (~item.blank).sum()), tuple(order)))
     return min(found)
+
+
+def _costs_of_pairing(item: Item, reading: Reading, values: Floats) -> Floats:
+    """How far each printed component is from each of `values`, with the sign that suits it."""
+    components = reading.index[-1]
+    costs = np.zeros((2, components.max() + 1, values.shape[-1]))
+    shown = np.flatnonzero(~item.blank)
+    for cells in np.array_split(shown, 1 + len(shown) * values.shape[-1] // _PAIRS_AT_ONCE):
+        options = values[reading.index[0][cells]] if values.ndim == 2 else values
+        printed, units, scales = (array[cells, None] for array in (item.printed, item.units, item.scales))
+        for side, sign in enumerate((1, -1)):
+            distances = np.maximum(np.abs(printed - sign * options) - units / 2, 0) / scales / 4
+            np.add.at(costs[side], components[cells], np.fmin(distances, 1))
+    return np.asarray(costs.min(axis=0))
 
 
 def in_frame(match: Match, frame: Frame) -> Match:

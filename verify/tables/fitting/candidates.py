@@ -1,5 +1,6 @@
 """Which conventions are worth trying: those that suit the input, the table's size and what is stated."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -11,6 +12,8 @@ from verify.tables.statements import Stated
 from verify.tables.words import Role
 
 _MOST_FACTORS_GUESSED = 8
+#: So many columns are nearly always a full set of components, and each rotation of them is slow.
+_MOST_ROTATED_UNSTATED = 30
 _USUAL_POWERS = ("4", "3")
 
 
@@ -22,13 +25,14 @@ def candidates(
     rotations = [one for one in entries.ROTATIONS if rotate and stated.allows(one.traits)]
     if "power" not in stated.allowed:
         rotations = [one for one in rotations if one.traits.get("power", "4") in _USUAL_POWERS]
+    most_rotated = math.inf if stated.rotations else _MOST_ROTATED_UNSTATED
     for scaling, count in product(scalings, counts):
         if not extractions:
             yield Convention(scaling, None, None, count)
         # Common factors are found from correlations, unless their entry says otherwise.
         for extraction in (one for one in extractions if one is COMPONENTS or scaling in (one.only_on or scalings[:1])):
             yield Convention(scaling, extraction, None, count)
-            for rotation in rotations if count > 1 and scaling.rotatable else []:
+            for rotation in rotations if 1 < count <= most_rotated and scaling.rotatable else []:
                 if _may_follow(rotation, extraction) and (not rotation.oblique or scaling in scalings[:2]):
                     yield Convention(scaling, extraction, rotation, count)
 

@@ -99,6 +99,12 @@ class Match:
         return float(np.fmin(np.maximum(excess, 0) / self.item.scales, 1).sum())
 
     @property
+    def is_determined(self) -> bool:
+        """Whether the input fixes the quantity well enough for a different number to disagree with it."""
+        blur = self.unsigned.radius / self.item.scales
+        return bool(2 * (blur < 1).sum() > np.isfinite(blur).sum())
+
+    @property
     def meaning(self) -> str:
         return self.quantity.name if self.factor == 1 else f"{self.quantity.name}, times {self.factor:g}"
 

@@ -40,10 +40,11 @@ class Fit:
 class Search:
     def __init__(self, method: str, source: Source, split: int, items: Sequence[Item], stated: Stated) -> None:
         self.method, self.source, self.items, self.stated = method, source, items, stated
-        rows = [reading.index[0] for item in items for reading in item.readings if reading.shape == "oc"]
-        observed = np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *rows]))
+        scores = [reading.index for item in items for reading in item.readings if reading.shape == "oc"]
+        observed = np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *(rows for rows, _ in scores)]))
+        scored = max((int(columns.max()) + 1 for _, columns in scores), default=0)
         self.rules = Rules(stated, source.rounding is not None, observed)
-        self.solver = Solver(source, split, observed.tolist())
+        self.solver = Solver(source, split, observed.tolist(), scored)
         self.fitted: list[Matches] = []
         self._fit_frame = cache(self._fit_new_frame)
         self._obstacle: InputError | None = None

@@ -64,13 +64,15 @@ def reach_of_rounding(fit: Fit, solver: Solver) -> Reach:
     suspects = np.flatnonzero(excess > attained)
     if not suspects.size or len(halves) > _MOST_DERIVATIVES or 2 * len(suspects) > len(excess):
         # The sum of the slopes' sizes is at most the root of their number times their root sum of squares.
-        slopes, linear = corners.T @ (ahead - behind), 2 * np.sqrt(len(halves) * np.square(tried).mean(axis=0))
+        linear = 2 * np.sqrt(len(halves) * np.square(tried).mean(axis=0))
+        directions, slopes = corners, ahead - behind
     else:
-        slopes = np.array([moved(_STEP * step) for step in np.eye(len(halves))]) / _STEP
+        directions = np.eye(len(halves))
+        slopes = np.array([moved(_STEP * step) for step in directions]) / _STEP
         linear = np.abs(slopes).sum(axis=0)
     limit = np.maximum(linear, sizes.max(axis=0)) * 1.1 + 2 * np.abs(ahead + behind).max(axis=0)
     for cell in [cell for cell in suspects if not excess[cell] > 3 * limit[cell]][:_MOST_AIMED_CORNERS]:
-        change = moved(np.sign(np.nan_to_num(slopes[:, cell]) * towards[cell])) * towards
+        change = moved(np.sign(np.nan_to_num(slopes[:, cell]) @ directions * towards[cell])) * towards
         attained = np.fmax(attained, change)
         limit[cell] = max(limit[cell], 2 * change[cell] - linear[cell])
     return Reach(attained, np.nan_to_num(limit, nan=np.inf), 2 * np.median(sizes, axis=0))

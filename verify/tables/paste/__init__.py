@@ -2,5 +2,6 @@
 
 from verify.tables.paste.blocks import Block, Paste, read_paste
 from verify.tables.paste.cells import Cell
+from verify.tables.paste.lines import MAX_CHARACTERS, Line, read_lines
 
-__all__ = ["Block", "Cell", "Paste", "read_paste"]
+__all__ = ["MAX_CHARACTERS", "Block", "Cell", "Line", "Paste", "read_lines", "read_paste"]

@@ -7,14 +7,11 @@ from dataclasses import dataclass, replace
 from verify.evidence import InputError
 from verify.tables.paste.cells import MINUS, Cell, read_cell
 from verify.tables.paste.columns import is_header, lay_out
-from verify.tables.paste.lines import Line, read_lines
+from verify.tables.paste.lines import Line
 from verify.tables.paste.markup import BREAK
 from verify.tables.paste.rows import Row, find_rows, numbers_into_labels, with_signs_attached
 from verify.tables.words import Names
 
-MAX_CHARACTERS = 1_000_000
-MAX_LINES = 10_000
-MAX_LINE = 20_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 300_000
 MAX_BLOCKS = 300
@@ -53,16 +50,8 @@ class Paste:
     stray: list[tuple[int, str]]
 
 
-def read_paste(text: str, names: Names | None = None) -> Paste:
+def read_paste(lines: Sequence[Line], names: Names) -> Paste:
     """`names` are the variables and observations, which help to tell labels that hold spaces from their neighbours."""
-    lengths = [len(line) for line in text.splitlines()]
-    if len(text) > MAX_CHARACTERS or len(lengths) > MAX_LINES or max(lengths, default=0) > MAX_LINE:
-        raise InputError(
-            f"the paste is past the limit of {MAX_CHARACTERS:,} characters, {MAX_LINES:,} lines "
-            f"or {MAX_LINE:,} characters in a line"
-        )
-    names = names or Names([])
-    lines = read_lines(text)
     paste = Paste([], [], [])
     inline: list[Block] = []
     for above, rows in _sections(lines, find_rows(lines, names), names):

@@ -7,9 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
+from verify.evidence import InputError
 from verify.tables.paste.cells import MINUS, Cell, decimal_mark, read_cell
 from verify.tables.paste.markup import BREAK, Piece, plain_text, unfold
 
+MAX_CHARACTERS = 1_000_000
+MAX_LINES = 10_000
+MAX_LINE = 20_000
 #: Fields are laid out this far apart, so that delimited and aligned text are placed in columns the same way.
 _FIELD_WIDTH = 10
 
@@ -56,6 +60,14 @@ class Line:
 
 def read_lines(text: str) -> list[Line]:
     """Rules are dropped; an empty line has no tokens."""
+    lengths = [len(line) for line in text.splitlines()]
+    for size, limit, unit in (
+        (len(text), MAX_CHARACTERS, "characters"),
+        (len(lengths), MAX_LINES, "lines"),
+        (max(lengths, default=0), MAX_LINE, "characters in a line"),
+    ):
+        if size > limit:
+            raise InputError(f"the paste is past the limit of {limit:,} {unit}")
     text = re.sub(r"\r\n?", "\n", html.unescape(text).lstrip("\ufeff"))
     text = re.sub(r"[^\S\n\t]", " ", text).replace("\u200b", "")
     if all(line.startswith(">") for line in text.split("\n") if line.strip()):
