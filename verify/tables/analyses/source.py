@@ -92,8 +92,7 @@ def from_data(data: Any, columns: Sequence[str] | None, hints: Hints) -> Source:
     for variable, numerator, centre in zip(variables, numerators.diagonal(), means, strict=True):
         if not numerator:
             raise InputError(f"{name}: column {variable!r} is constant; leave it out with --columns")
-        if not _SCALES[0] < Fraction(numerator, denominator) < _SCALES[1] or abs(centre) > _SCALES[1]:
-            raise InputError(f"{name}: the variance of {variable!r} is outside {_SCALES[0]:g} to {_SCALES[1]:g}")
+        _refuse_out_of_scale(name, variable, Fraction(numerator, denominator), centre)
     covariance, mean = (numerators / denominator).astype(float), np.array(means, dtype=float)
     # The table's program did not have exact moments: it rounded the data to binary, and then its sums.
     spread = np.sqrt(covariance.diagonal())
@@ -142,9 +141,10 @@ def from_matrix(matrix: Any, columns: Sequence[str] | None, exact: bool, hints: 
 def from_entries(name: str, variables: tuple[str, ...], values: Floats, units: Floats, exact: bool = False) -> Source:
     """A printed matrix, from its entries and their last units."""
     for variable, variance in zip(variables, values.diagonal(), strict=True):
-        if not _SCALES[0] < variance < _SCALES[1]:
-            cause = "so it is constant, or this is no covariance matrix" if variance <= 0 else "which is out of range"
+        if variance <= 0:
+            cause = "so it is constant, or this is no covariance matrix"
             raise InputError(f"{name}: the variance of {variable!r} is {variance:g}, {cause}")
+        _refuse_out_of_scale(name, variable, variance)
     scales = np.sqrt(np.outer(values.diagonal(), values.diagonal()))
     units = _common_units(values, units)
     skew = np.abs(values - values.T) - np.abs(units - units.T) * 0.56 - 1e-12 * scales
@@ -177,3 +177,8 @@ def _common_units(values: Floats, units: Floats) -> Floats:
 def _refuse_too_many(data: Data) -> None:
     if len(data.columns) > MAX_VARIABLES:
         raise InputError(f"{data.source} has {len(data.columns)} variables, past the limit of {MAX_VARIABLES}")
+
+
+def _refuse_out_of_scale(name: str, variable: str, variance: float | Fraction, mean: float | Fraction = 0) -> None:
+    if not _SCALES[0] < variance < _SCALES[1] or abs(mean) > _SCALES[1]:
+        raise InputError(f"{name}: the variance or mean of {variable!r} is outside {_SCALES[0]:g} to {_SCALES[1]:g}")

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from verify.evidence import InputError
 from verify.tables.paste.cells import MINUS, Cell, read_cell
 from verify.tables.paste.columns import is_header, lay_out
-from verify.tables.paste.lines import Line
+from verify.tables.paste.lines import MAX_CELLS, Line, Token
 from verify.tables.paste.markup import BREAK
 from verify.tables.paste.rows import Row, find_rows, numbers_into_labels, with_signs_attached
 from verify.tables.words import Names
 
-MAX_COLUMNS = 1000
-MAX_CELLS = 300_000
+MAX_COLUMNS = 1_000
 MAX_BLOCKS = 300
 
 _STATED_VALUE = re.compile(
@@ -54,6 +53,7 @@ def read_paste(lines: Sequence[Line], names: Names) -> Paste:
     """`names` are the variables and observations, which help to tell labels that hold spaces from their neighbours."""
     paste = Paste([], [], [])
     inline: list[Block] = []
+    room = MAX_CELLS
     for above, rows in _sections(lines, find_rows(lines, names), names):
         texts = [line for line in above if line.tokens]
         header = texts[-1] if texts and rows and is_header(texts[-1], rows, names) else None
@@ -69,7 +69,8 @@ def read_paste(lines: Sequence[Line], names: Names) -> Paste:
         paste.stray.extend(
             (row.line.number, row.label) for row in rows if re.search(r"(^| )-?[0-9]*\.[0-9]", row.label)
         )
-        if rows and (block := _block(above, header, rows, names, follows=bool(paste.blocks))):
+        if rows and (block := _block(above, header, rows, names, room)):
+            room -= len(block.rows) * len(block.columns)
             if paste.blocks and (whole := _unwrapped(paste.blocks[-1], block)):
                 paste.blocks[-1] = whole
             else:
@@ -134,24 +135,25 @@ def _continues(run: Sequence[Row], between: Sequence[Line], row: Row) -> bool:
     return inside and not line.typed and not re.search(r"[$:(]", line.text) and len(line.tokens) <= 3
 
 
-def _block(above: list[Line], header: Line | None, rows: list[Row], names: Names, follows: bool) -> Block | None:
+def _block(above: list[Line], header: Line | None, rows: list[Row], names: Names, room: int) -> Block | None:
+    """`room` is how many more cells the paste may have."""
+    follows = room < MAX_CELLS
     rows = _without_gaps(numbers_into_labels(with_signs_attached(rows), header is not None))
     if not any(token.is_number for row in rows for token in row.entries):
         return None
     header, rows = _with_labels_first(header, rows, names)
     if all(re.fullmatch(r"\[[0-9]+\]", row.label) for row in rows):  # R's vector, wrapped or not.
-        cells = tuple(_cell(token.cell, token.text, row) for row in rows for token in row.entries)
+        cells = tuple(_cell(token, row) for row in rows for token in row.entries)
+        _refuse_too_large(rows[:1], len(cells), room, widest=room)
         return Block(_title(above, None, follows), ("",), ("",) * len(cells), (cells,))
-    if (width := max(len(row.entries) for row in rows)) > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
-        raise InputError(_too_large(rows[0]))
+    _refuse_too_large(rows, max(len(row.entries) for row in rows), room)
     upper = [line for line in above if line.number < header.number] if header else []
     gap = max((i for i, line in enumerate(upper) if not line.tokens), default=-1)
     layout = lay_out(rows, header, upper[gap + 1 :][-3:], names)
-    if len(rows) * len(layout.labels) > MAX_CELLS:
-        raise InputError(_too_large(rows[0]))
+    _refuse_too_large(rows, len(layout.labels), room)
     grid = []
     for row, places in zip(rows, layout.places, strict=True):
-        filled = {place: _cell(token.cell, token.text, row) for place, token in zip(places, row.entries, strict=True)}
+        filled = {place: _cell(token, row) for place, token in zip(places, row.entries, strict=True)}
         columns = range(len(layout.labels))
         grid.append(tuple(filled.get(j) or Cell(layout.word_at(row, j), row.line.number) for j in columns))
     labels = tuple(row.label for row in rows)
@@ -176,12 +178,14 @@ def _with_labels_first(header: Line | None, rows: list[Row], names: Names) -> tu
     return header, rows
 
 
-def _too_large(row: Row) -> str:
-    return f"line {row.line.number} of the paste starts a block of over {MAX_COLUMNS} columns or {MAX_CELLS:,} cells"
+def _refuse_too_large(rows: Sequence[Row], width: int, room: int, widest: int = MAX_COLUMNS) -> None:
+    if width * len(rows) > room or width > widest:
+        limit = f"{MAX_CELLS:,} cells in all" if width * len(rows) > room else f"{MAX_COLUMNS:,} columns"
+        raise InputError(f"line {rows[0].line.number} of the paste starts a block that is past the limit of {limit}")
 
 
-def _cell(cell: Cell | None, text: str, row: Row) -> Cell:
-    return cell or Cell(text, row.line.number)
+def _cell(token: Token, row: Row) -> Cell:
+    return token.cell or Cell(token.text, row.line.number)
 
 
 def _without_gaps(rows: list[Row]) -> list[Row]:

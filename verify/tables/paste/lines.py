@@ -14,6 +14,7 @@ from verify.tables.paste.markup import BREAK, Piece, plain_text, unfold
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 10_000
 MAX_LINE = 20_000
+MAX_CELLS = 300_000
 #: Fields are laid out this far apart, so that delimited and aligned text are placed in columns the same way.
 _FIELD_WIDTH = 10
 
@@ -23,6 +24,7 @@ _PROMPT = re.compile(r"\s*(?:>+|In ?\[[0-9]+\]:|\.(?= [a-z]))")
 _TWO_NUMBERS = re.compile(rf"[.,][0-9]+\**\s+[{MINUS}]?[0-9]*[.,][0-9]")
 _QUOTED_FIELD = re.compile(r'(?<![^\n\t,;])"(?:[^"\t]|""){0,300}"(?![^\n\t,;])')
 _NUMPY_SCALAR = re.compile(r"np\.float(?:32|64)\(([-+.0-9e]{1,40})\)")
+_NUMBER_START = re.compile(r"(?<![\w.])\.?[0-9]")
 _TOKEN = re.compile(r"(?:− (?=[0-9.]))?\S+(?: %(?=  |$))?")
 
 
@@ -65,6 +67,7 @@ def read_lines(text: str) -> list[Line]:
         (len(text), MAX_CHARACTERS, "characters"),
         (len(lengths), MAX_LINES, "lines"),
         (max(lengths, default=0), MAX_LINE, "characters in a line"),
+        (len(_NUMBER_START.findall(text, 0, MAX_CHARACTERS)), MAX_CELLS, "cells in all"),
     ):
         if size > limit:
             raise InputError(f"the paste is past the limit of {limit:,} {unit}")
