@@ -1,9 +1,21 @@
 """`verify theorems`, `verify explain`, and start-up."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.timing import VERIFY, Figure, command_seconds, import_seconds, seconds_and_megabytes
+import numpy as np
+
+import verify
+from tests.benchmarks.timing import (
+    VERIFY,
+    Figure,
+    command_seconds,
+    import_seconds,
+    pytest_seconds,
+    seconds,
+    seconds_and_megabytes,
+)
 
 FOUR = ["pca", "factor", "gap", "cca"]
 
@@ -20,6 +32,10 @@ def figures():
         time, memory = seconds_and_megabytes([*VERIFY, "theorems", *arguments, "--jobs", "2"])
         met = time <= most_seconds and memory < most_megabytes
         yield Figure(job, f"{time:.0f} s, {memory:.0f} MB", f"about {most_seconds} s, under {most_megabytes} MB", met)
+    yield Figure("The four theorems from Python", f"{seconds(lambda: verify.check_theorem(*FOUR), 1):.0f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        (tests := Path(folder, "test_four.py")).write_text(f"import verify\ntest = verify.theorem_tests(*{FOUR})")
+        yield Figure("The four theorems under pytest", f"{pytest_seconds(tests):.0f} s")
     time, memory = seconds_and_megabytes([*VERIFY, "theorems", *FOUR, "--jobs", "2", "--examples", "2000"])
     yield Figure("The four theorems at ten times the examples", f"{time:.0f} s, {memory:.0f} MB")
 
@@ -30,6 +46,10 @@ def figures():
         yield Figure(
             f"The lesson on `{name}`", f"{ours:.2f} s, {ours / peer:.1f} x the imports", target, ours <= 3 * peer
         )
+    for rows, columns in ((3, 2), (30, 20)):
+        X = np.random.default_rng(0).integers(-9, 10, (rows, columns))
+        time = seconds(partial(verify.explain, "pca", {"X": X}, figures=False), 3)
+        yield Figure(f"The lesson on `pca` from Python, with a {rows} x {columns} matrix", f"{time:.1f} s")
     with tempfile.TemporaryDirectory() as folder:
         time = command_seconds([*VERIFY, "explain", "--all", "--html", folder], 1)
         largest = max(page.stat().st_size for page in Path(folder).iterdir()) / 10**6

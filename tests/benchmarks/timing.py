@@ -33,6 +33,11 @@ def command_seconds(arguments, repeats=5):
     return seconds(lambda: subprocess.run(arguments, capture_output=True, check=False), repeats)
 
 
+def pytest_seconds(path):
+    """The time of a test file that must pass."""
+    return seconds(lambda: subprocess.run([sys.executable, "-m", "pytest", path], capture_output=True, check=True), 1)
+
+
 def import_seconds(modules, repeats=5):
     return command_seconds([sys.executable, "-c", f"import {modules}"], repeats)
 

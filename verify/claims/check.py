@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from verify.workers import Outcome, run_each
 
 TIME_LIMIT = 20.0
 _MEGABYTES = 700
+_calls = count()
 _FILE_NAME = re.compile(r"[\w./~-]+\.[a-z]{2,}|.*\.claims?")
 
 
@@ -41,6 +44,9 @@ def check_claim(
     Bad input raises `InputError`; among several claims, a bad one gets the verdict `error` and the others are judged.
     """
     seed = whole_number("the seed", seed, 0)
+    if next(_calls):  # Each call's workers would import these anew; a single call may need none of them.
+        for library in ("clarabel", "scipy.optimize", "verify.arithmetic.exact"):
+            import_module(library)
     parsed = _named_apart([each for source in claims for each in _read(source)])
     good = [claim for claim in parsed if isinstance(claim, Claim)]
     outcomes = {}
@@ -52,12 +58,15 @@ def check_claim(
     judged = [outcomes[each.name] if isinstance(each, Claim) else _refusal(each.__notes__[0], each) for each in parsed]
     if len(judged) == 1 and judged[0].finding.verdict is Verdict.ERROR:
         raise InputError(judged[0].finding.reason)
-    if certificate and (proofs := [each.certificate for each in judged if each.certificate]):
-        save_text(Path(certificate), certificates.as_file(proofs))
-    notes = (
-        [] if not certificate else [f"Saved in {certificate}." if proofs else "No proof, so no certificate was saved."]
-    )
+    notes = [_save_proofs(judged, Path(certificate))] if certificate else []
     return _result("verify claim", [each if isinstance(each, Claim) else None for each in parsed], judged, seed, notes)
+
+
+def _save_proofs(judged: Sequence[Judgement], path: Path) -> str:
+    if not (proofs := [each.certificate for each in judged if each.certificate]):
+        return "No proof, so no certificate was saved."
+    save_text(path, certificates.as_file(proofs))
+    return f"Saved in {path}."
 
 
 def replay_certificate(
