@@ -122,3 +122,65 @@ def test_vectors_must_match_the_values_in_number_and_length(shape):
 def test_digits_are_rounded_down():
     ratios = ("0.5", "1", "9.99", "10", "99.9", "100")
     assert [digits_in(Fraction(ratio)) for ratio in ratios] == [0, 0, 0, 1, 1, 2]
+
+
+def test_negative_and_small_values_have_digits():
+    comparison = certified.compare(certified.eigh([["0.5", 0, 0], [0, 0, 0], [0, 0, -2]], 30), [0.50002, 0, -2.0003])
+    assert [item.digits for item in comparison.values] == [4, None, 3]
+
+
+@EDGE
+def test_the_default_tolerance(share, verdict):
+    assert certified.compare(certified.eigh(np.eye(2), 30), [1 + share * 200 * 2.0**-52, 1]).verdict is verdict
+
+
+def test_bounds_too_wide_to_tell_leave_a_vector_undecided():
+    found = certified.eigh(np.diag([2, 1]))
+    blur = float(found.angle(0, 1))
+    theirs = {"values": [2, 1], "vectors": _turned(2, 0, 1, blur / 2)}
+    assert certified.compare(found, theirs, 0).vectors["vectors"][0].verdict is UNDECIDED
+
+
+def test_coarse_values_are_undecided_only_if_they_could_be_right():
+    def verdict(values, theirs):
+        return certified.compare(certified.eigh(np.diag(values), 20), theirs).verdict
+
+    assert verdict([0.01, -0.7], ["0", "-1"]) is verdict([0.7, 0.01], ["1", "0"]) is UNDECIDED
+    assert (verdict([0.7], ["2"]), verdict([0.95], ["1"]), verdict([2.4], ["2"])) == (FAIL, PASS, PASS)
+
+
+def test_wide_data_have_zero_variances_past_their_rows():
+    found = certified.pca([[0, 0, 0], [2, 0, 0]], digits=20)
+    assert [certified.compare(found, [2, 0, last]).verdict for last in (0, 1e-3, -1e-3)] == [PASS, FAIL, FAIL]
+    for wide, values in ((found, [2, 0, 0, 0]), (certified.svd([[2, 0, 0]]), [2, 0])):
+        with pytest.raises(InputError, match=f"has {len(values)} values"):
+            certified.compare(wide, values)
+
+
+def test_equal_printed_values_keep_their_order_whichever_way_they_run():
+    found = certified.eigh([[3, 0, 0], [0, "1.04", 0], [0, 0, "0.96"]], 20)
+    for values, order in ((["3.0", "1.0", "1.0"], [0, 1, 2]), (["1.0", "1.0", "3.0"], [2, 1, 0])):
+        assert certified.compare(found, {"values": values, "vectors": np.eye(3)[:, order]}).verdict is PASS
+
+
+@pytest.mark.parametrize(
+    ("values", "signs", "verdict"),
+    [
+        ([2, 1], [1, -1], FAIL),
+        ([2, 0], [-1, 1], FAIL),
+        ([2, 1e-9], [1, -1], PASS),
+        ([2, 1], [1], PASS),
+    ],
+)
+def test_a_lone_change_of_sign_fails_where_it_changes_the_matrix(values, signs, verdict):
+    columns = np.eye(2)[:, : len(signs)]
+    theirs = {"s": values[: len(signs)], "u": columns * signs, "v": columns}
+    assert certified.compare(certified.svd(np.diag(values), 30), theirs, TOLERANCE).verdict is verdict
+
+
+def test_a_comparison_refuses_what_it_cannot_judge():
+    found = certified.eigh([[1]])
+    with pytest.raises(InputError, match="tolerance must be"):
+        certified.compare(found, [1], 1)
+    with pytest.raises(InputError, match="belongs to another method"):
+        certified.compare(found, {"values": [1], "u": [[1]]})

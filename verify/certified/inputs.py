@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpz
 from numpy.typing import NDArray
 
-from verify.certified.sources import Binary, Decimals, Enclosed, Rational, Source
+from verify.certified.sources import MAX_EXTRA_BITS, Binary, Decimals, Enclosed, Rational, Source
 from verify.certified.spectra import exact
 from verify.datafiles import Data, read_data
 from verify.evidence import InputError
@@ -50,9 +50,7 @@ class Given:
         for index, cell in enumerate(cells):
             try:
                 if (ratio := _ratio(cell)) is None:
-                    with ctx.workprec(200):
-                        if not _ball(cell).is_finite():
-                            raise ValueError(f"{str(cell)[:40]} is not a finite real number")
+                    _check_finite(cell)
                     irrational[index], ratio = cell, (0, 1)
             except ValueError as error:
                 raise InputError(f"{self.place(*divmod(index, self.cells.shape[1]))}: {error}") from None
@@ -146,6 +144,14 @@ def _ball(expression: Any) -> Any:
     for other in others:
         first = first + other if name == "Add" else first * other if name == "Mul" else first**other
     return abs(first) if name == "Abs" else first
+
+
+def _check_finite(expression: Any) -> None:
+    for bits in (200, MAX_EXTRA_BITS):  # A denominator may cancel too far to be told from zero at first.
+        with ctx.workprec(bits):
+            if _ball(expression).is_finite():
+                return
+    raise ValueError(f"{str(expression)[:40]} is not a finite real number")
 
 
 def _shown_equal(left: Any, right: Any) -> bool:

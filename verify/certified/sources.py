@@ -16,7 +16,7 @@ from verify.certified.spectra import Uncertified
 from verify.datafiles.spelling import many_decimal_parts, plain_cells
 from verify.evidence import InputError
 
-_MAX_EXTRA_BITS = 20_000
+MAX_EXTRA_BITS = 20_000
 _MAX_EXPONENT = 2**19
 # So many cells of text are parsed at a time, so that the work stays in the cache.
 _PARSED = 2**14
@@ -214,7 +214,7 @@ class Enclosed(Source):
 
     def integers(self, bits: int) -> tuple[Whole, int]:
         extra = 40
-        while extra <= _MAX_EXTRA_BITS:
+        while extra <= MAX_EXTRA_BITS:
             with ctx.workprec(bits + extra):
                 entries = self.enclose().entries()
                 if all(entry.is_zero() for entry in entries):
