@@ -88,6 +88,11 @@ def test_in_a_theorem_what_is_undefined_fails():
     assert str(case.screen(claim).undefined) == "x - 2 != 0"
 
 
+def test_a_guessed_tie_makes_all_that_was_obtained_uncertain():
+    claim, case = at_two("obtain Q, D from spectral(diag(2, sqrt(x)**2)); show D[0, 0] > 1; show Q[0, 0] > 2", True)
+    assert (case.screen(claim).status, case.screen(claim).certain) == (FAILS, False)
+
+
 def test_a_wrong_guess_is_overturned():
     claim, case = at_two("show x + exp(-2000) == x")
     assert (case.screen(claim).status, case.screen(claim).certain) == (HOLDS, False)

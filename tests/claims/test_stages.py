@@ -12,6 +12,7 @@ from verify.claims.judging import Budget, judgements, shortfall
 from verify.claims.refuter import Refuter
 from verify.language.parser import parse_claim
 from verify.proof.algebra import Invalid
+from verify.proof.search.prover import prove
 
 SHORT = Budget(first_samples=25, samples=60, large_samples=2, climbing=0, proving=20_000)
 
@@ -26,6 +27,9 @@ def last(text, **budget):
     [
         ("show 1 < 2", "proved", ["exact"], "nothing is free"),
         ("show 2 < 1", "refuted", ["exact"], "left = 2, right = 1"),
+        ("obtain Q, D from spectral(eye(1)); show D < 1", "refuted", ["exact"], "D < 1 is false"),
+        ("let A: matrix(n, n); assume A == A.T; show eigvals(A)[0] > 0", "refuted", ["exact"], "> 0 is false"),
+        ("let A: matrix(2, 2); show det(inv(A)) * det(A) == 1", "proved", ["proof", "exact"], "in the entries"),
         ("show sqrt(2) < 1", "refuted", ["certified"], "left ≈ 1.414214"),
         ("assume 2 < 1; show 1 < 2", "undecided", [], "a hypothesis is not met: 2 < 1 is false"),
         ("let x: real; show x * x >= 0", "proved", ["proof", "exact"], "the hypotheses can be met: x = "),
@@ -68,8 +72,19 @@ def test_generic_entries_name_only_the_sizes_that_they_proved():
     assert last(text, first_samples=0, samples=0, large_samples=0).finding.evidence[-1].detail.endswith("n <= 2")
 
 
+def test_generic_entries_prove_nothing_if_the_least_size_fails():
+    text = "let A: matrix(n, n); show (n - 2) * (n - 3) * det(A) == 0"
+    assert not last(text, first_samples=0, samples=0, large_samples=0).finding.evidence
+
+
+def test_a_proof_that_the_first_attempt_misses_is_found_after_the_search():
+    text = "let A, B: psd(n); show trace(A @ B) >= 0"
+    assert last(text, proving=2 * prove(parse_claim(text)).hardest).finding.verdict == "proved"
+
+
 def test_a_refutation_assumes_only_what_was_reached():
     assert last("let x: real; show 1 / x > 1 and log(x) < 0").finding.assuming == ["x != 0"]
+    assert last("let x: real; show 1 / x > 1").finding.assuming == ["x != 0"]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +106,7 @@ def test_what_exact_arithmetic_cannot_settle_is_neither_proved_nor_refuted(monke
     assert last("show log(4) > 2 * log(2)").finding.verdict == "undecided"
     assert last("show 1 / (log(4) - 2 * log(2)) != 1").finding.verdict == "undecided"
     assert last("assume log(4) == 2 * log(2); show log(3) == log(3)").finding.verdict == "undecided"
-    assert last("show log(3) == log(3)").finding.verdict == "proved"  # By the kernel.
+    assert last("show log(3) == log(3)").certificate["method"] == "kernel"
     doubted = last("let x: positive; show log(x * x) > 2 * log(x) or x == 1").finding
     assert (doubted.verdict, "seems to fail at x = " in doubted.reason) == ("undecided", True)
     assert (
@@ -126,6 +141,7 @@ def test_thirty_inputs_are_needed(count, is_enough):
         ("let x: real; show x / x == 1", "entries", {"x": 0}),
         ("let v: vector(2); show v == v", "entries", {"v": 1}),
         ("let x: real; show x == x", "entries", {}),
+        ("let x: real; show x == x", "entries", {"x": 1, "y": 1}),
         ("let x: real; show x == x", "entries", {"x": "1 / 0"}),
         ("let x: real; show x == x", "oracle", {"x": 1}),
     ],
@@ -133,6 +149,15 @@ def test_thirty_inputs_are_needed(count, is_enough):
 def test_a_certificate_needs_a_method_that_fits_and_an_instance(text, method, instance):
     with pytest.raises(Invalid):
         certificates.replayed({"claim": text, "method": method, "instance": {k: str(v) for k, v in instance.items()}})
+
+
+@pytest.mark.parametrize("entries", [[], [{"claim": 1}], [[]]])
+def test_a_certificate_file_holds_claims(tmp_path, entries):
+    (tmp_path / "proof.json").write_text(certificates.as_file([{"claim": "show 1 < 2"}]))
+    assert certificates.read(tmp_path / "proof.json") == [{"claim": "show 1 < 2"}]
+    (tmp_path / "proof.json").write_text(certificates.as_file(entries))
+    with pytest.raises(InputError, match="not a certificate"):
+        certificates.read(tmp_path / "proof.json")
 
 
 def test_a_witness_never_shrinks_to_an_input_where_the_claim_is_not_all_defined():

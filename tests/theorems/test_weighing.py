@@ -82,6 +82,10 @@ def test_the_verdict_on_a_function(role, record, verdict):
     assert weighed({"t.c": record}, {}, role=role)["t.c"].verdict == verdict
 
 
+def test_an_example_without_checks_proves_nothing():
+    assert weighed({"t.c": Record()}, {}, role="example")["t.c"].verdict != "proved"
+
+
 def test_what_was_not_asked_for_is_reported_only_if_it_went_wrong():
     assert list(weighed({}, {"t.a": derived(), "t.b": derived()}, ["t.a"])) == ["t.a"]
     assert list(weighed({}, {"t.a": derived(), "t.b": Scrutiny(BROKEN)}, ["t.a"])) == ["t.a", "t.b"]
