@@ -46,6 +46,7 @@ def compare(tmp_path):
         (finding("not tried"), finding(), "pass", []),
         (finding(scaled=12), finding(scaled=10.5), "pass", []),
         (finding(scaled=12, large=3), finding(scaled=10.4, large=9), "fail", []),
+        (finding(scaled=3, large=12), finding(scaled=9, large=10.4), "fail", []),
         (finding(scaled=16), finding(scaled=13.5), "pass", []),
         (finding(scaled=16), finding(scaled=13.4), "fail", []),
         (finding(scaled=12), finding(large=2), "pass", []),
@@ -82,6 +83,13 @@ def test_the_settings_are_kept(tmp_path):
     assert (stored.dtypes, stored.strict) == ((), False)
 
 
+def test_a_huge_file_is_not_read_to_its_end(tmp_path):
+    with open(tmp_path / "sparse.json", "wb") as file:
+        file.truncate(2**40)
+    with pytest.raises(InputError, match="larger than 1 MB"):
+        baseline.load(tmp_path / "sparse.json", "eigh")
+
+
 GOOD = {"format": 1, **FACTS, "checks": {}}
 
 
@@ -94,7 +102,6 @@ GOOD = {"format": 1, **FACTS, "checks": {}}
         (json.dumps(GOOD | {"method": "svd"}), "for eigh: it is for 'svd'"),
         (json.dumps(GOOD | {"checks": {"values": {"failed": [], "digits": {"large": float("nan")}}}}), "NaN"),
         pytest.param("[" * 10**5, "nested too deeply", id="deep"),
-        pytest.param(json.dumps(GOOD).ljust(10**6 + 1), "larger than 1 MB", id="huge"),
         (None, "cannot read .*No such file"),
     ],
 )

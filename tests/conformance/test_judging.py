@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from tests.conformance.scripted import TOLERANCE, answer, case, failures, judge
+from verify import Evidence
+from verify.conformance.model import Case
 from verify.conformance.targets.calling import Reply
 from verify.conformance.verdicts.findings import checked, digits, notes
 
@@ -30,6 +32,15 @@ def test_a_convention_is_found_on_the_ordinary_inputs_and_then_held_to():
 @pytest.mark.parametrize(("returned", "sign"), [(-1.001, "minus"), (-0.01, "plus"), (1.001, "plus")])
 def test_a_wrong_answer_gets_the_convention_that_is_clearly_nearest(returned, sign):
     assert judge(lambda case, _: answer(case, returned - 1), [case()]).convention == {"sign": sign}
+
+
+def test_the_convention_is_the_one_that_misses_by_the_fewest_digits_over_all_inputs():
+    def minus_when_large(case, history):
+        return answer(case, -2 * case.first.sum() * (case.first.sum() >= 1))
+
+    cases = [case(value=value) for value in (1, 1e-7, 1e-7, 1e-7)]  # 9.3 digits against three times 2.3
+    assert judge(minus_when_large, cases).convention == {"sign": "minus"}
+    assert judge(minus_when_large, [*cases, case(value=2e-7), case(value=3e-7)]).convention == {"sign": "plus"}
 
 
 def test_the_options_reach_every_trial():
@@ -128,11 +139,24 @@ def test_a_plain_fault_is_tried_in_a_new_process_only_a_few_times():
     assert (failures(found), found.caller.restarts) == ([["sums"]] * 9, 5)
 
 
-@pytest.mark.parametrize("errors", [[0, 1, 0, 0], [0, 1, 0, 1, 0, 0, 0, 0, 1]])
+@pytest.mark.parametrize("errors", [[0, 1, 0, 0], [0, 1, 0, 0, 1, 0, 0, 0, 0, 1]])
 def test_chance_is_not_taken_for_state(errors):
     stream = itertools.chain(errors, itertools.repeat(0))
     found = judge(lambda case, _: answer(case, next(stream)), [case("a"), case("a")], restartable=True)
     assert failures(found) == [[], ["sums"]]
+
+
+@pytest.mark.parametrize(("flukes", "blamed"), [(4, "stateless"), (5, "sums")])
+def test_the_search_for_state_ends_after_a_few_failures_that_do_not_recur(flukes, blamed):
+    seen = set()
+
+    def behaviour(case, history):
+        first_time = case not in seen
+        seen.add(case)
+        return answer(case, (case.family == "fluke" and first_time) or (case.family == "last" and bool(history)))
+
+    cases = [case("a"), *(case("fluke") for _ in range(flukes)), case("last")]
+    assert failures(judge(behaviour, cases, restartable=True)) == [[]] + [[blamed]] * (flukes + 1)
 
 
 def test_only_a_right_answer_is_remarked_on():
@@ -154,8 +178,26 @@ def test_a_pass_needs_a_number_that_was_checked():
     assert list(findings(judge(lambda *_: Reply("exception"), [case()]))) == ["runs", "input_unchanged"]
 
 
+def test_a_pass_has_the_figures_that_a_baseline_needs():
+    found = findings(judge(lambda case, _: answer(case, 2.0**-32), [case(), case("a")]))
+    assert found["sums"].evidence == [Evidence("float", "worst ratio 25 of 100 allowed", 2)]
+    assert found["sums"].extra["digits_by_family"] == {"ordinary": 9.6, "a": 9.6}
+    assert found["runs"].evidence == [Evidence("float", "no fault", 2)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "shown"),
+    [(5000, [["1"]] * 5000), (5001, "5001 x 1 entries, which --repro writes out")],
+    ids=["whole", "too large"],
+)
+def test_an_input_that_cannot_be_shrunk_is_shown_as_it_is(rows, shown):
+    given = Case("reordered", {"X": np.ones((rows, 1), int)})
+    found = judge(lambda case, _: answer(case, case.family == "reordered"), [case(), given])
+    assert findings(found)["invariance"].counterexample == {"X": shown}
+
+
 def test_digits():
-    assert [digits(error) for error in (0, 1e-30, 2e-7, 1, 50, np.inf)] == [16, 16, 6.7, 0, 0, 0]
+    assert [digits(error) for error in (0, 1e-30, 3e-7, 1, 50, np.inf)] == [16, 16, 6.5, 0, 0, 0]
 
 
 def test_a_finding_has_the_worst_figures_and_the_clearest_input():
