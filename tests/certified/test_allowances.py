@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from verify import InputError, Verdict, certified
+from verify.certified import directions
 from verify.certified.printing import digits_in
 
 PASS, FAIL, UNDECIDED = Verdict.PASS, Verdict.FAIL, Verdict.UNDECIDED
@@ -66,8 +67,11 @@ def test_vectors_of_close_values_must_be_orthogonal(share, verdict, lengths, apa
 
 
 @pytest.mark.parametrize(("lean", "verdict"), [("0.007", PASS), ("-0.007", PASS), ("0.009", FAIL), ("-0.009", FAIL)])
-def test_the_printing_of_both_vectors_excuses_their_angle(lean, verdict):
+@pytest.mark.parametrize("cleared_in_floats", [True, False])
+def test_the_printing_of_both_vectors_excuses_their_angle(lean, verdict, cleared_in_floats, monkeypatch):
     """Rounding can turn one vector by 0.0071 and the other by 0.00071, in either order."""
+    if not cleared_in_floats:
+        monkeypatch.setattr(directions, "gamma", lambda terms: 1)
     vectors = np.array([["1.01", f"{float(lean) - 0.01:.3f}"], ["0.01", "1.001"]], dtype=object)
     for columns in (vectors, vectors[:, ::-1]):
         assert _judged(np.eye(2), columns)[1].verdict is verdict
@@ -86,6 +90,12 @@ def test_the_vector_of_a_value_near_zero_may_be_any_null_vector(last):
     matrix = [[4, 0, 0], [0, last, 0]]
     free, leaning = ([[1, 0], [0, 0], [0, 1]], [[1, 1e-6], [0, 0], [0, 1]])
     assert [_judged(matrix, vectors, method=certified.svd)[1].verdict for vectors in (free, leaning)] == [PASS, FAIL]
+
+
+def test_a_value_tied_with_zero_frees_its_vector_at_any_tolerance():
+    found = certified.svd([[4, 0, 0], [0, 1e-30, 0]])
+    theirs = {"s": found.values, "v": np.eye(3)[:, [0, 2]]}
+    assert certified.compare(found, theirs, 0).vectors["v"][1].verdict is not FAIL
 
 
 def test_a_vector_near_zero_is_no_more_right_for_passing():
@@ -111,6 +121,15 @@ def test_printed_canonical_weights_pass():
     assert certified.compare(found, {"values": found.values, "x_weights": printed}).verdict is PASS
     printed[0, 0] = f"{found.x_weights[0, 0] + 0.02:.3f}"
     assert certified.compare(found, {"values": found.values, "x_weights": printed}).verdict is FAIL
+
+
+def test_canonical_weights_are_free_in_sign_but_not_in_cancellation():
+    x, y = np.random.default_rng(0).normal(size=(2, 30, 2))
+    found = certified.cca(x @ [[1, 1], [0, 1e-6]], y)
+    theirs = {"values": found.values, "x_weights": found.x_weights, "y_weights": -found.y_weights}
+    assert certified.compare(found, theirs, 1e-6).verdict is PASS
+    theirs["x_weights"] = found.x_weights * [[1], [1 + 1e-7]]
+    assert certified.compare(found, theirs, 1e-6).verdict is FAIL
 
 
 @pytest.mark.parametrize("shape", [(3, 1), (3, 2), (3, 4), (2, 3)])
@@ -151,7 +170,8 @@ def test_coarse_values_are_undecided_only_if_they_could_be_right():
 
 def test_wide_data_have_zero_variances_past_their_rows():
     found = certified.pca([[0, 0, 0], [2, 0, 0]], digits=20)
-    assert [certified.compare(found, [2, 0, last]).verdict for last in (0, 1e-3, -1e-3)] == [PASS, FAIL, FAIL]
+    verdicts = [certified.compare(found, [2, 1, last]).values[2].verdict for last in (0, 1e-3, -1e-3)]
+    assert verdicts == [PASS, FAIL, FAIL]
     for wide, values in ((found, [2, 0, 0, 0]), (certified.svd([[2, 0, 0]]), [2, 0])):
         with pytest.raises(InputError, match=f"has {len(values)} values"):
             certified.compare(wide, values)

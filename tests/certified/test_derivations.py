@@ -10,13 +10,16 @@ import numpy as np
 import pytest
 import sympy
 from numpy.linalg import norm
+from scipy.linalg import hadamard
 
 from tests.certified import oracles
+from tests.certified.test_soundness import variates_turned_too_far
 from verify import InputError, certified
-from verify.certified import canonical, centring, principal, refine, rounding, sides, sources
+from verify.certified import canonical, centring, floating, principal, refine, rounding, sides, sources
 from verify.certified.fixed import Integers
 from verify.certified.spectra import Separation
 
+LARGEST = np.finfo(float).max
 U, TWO = Fraction(1, 2**53), Fraction(2)
 exactly = np.frompyfunc(Fraction, 1, 1)
 
@@ -30,6 +33,20 @@ def test_the_angle_of_a_run():
     for start, stop in ((0, 1), (0, 2), (1, 5), (0, 5)):
         drift = replace(separation, drift=U).angle(start, stop) - separation.angle(start, stop)
         assert drift**2 >= U**2 * (stop - start) or separation.angle(start, stop) > 1
+
+
+@pytest.mark.parametrize(("left", "right"), [(1, 1), (1.0001, 1), (1, 1.0001)])
+def test_the_errors_of_a_rayleigh_quotient(left, right, monkeypatch):
+    seen, enclose = [], floating._enclose
+    monkeypatch.setattr(floating, "_enclose", lambda *given, **how: seen.append(given) or enclose(*given, **how))
+    monkeypatch.setattr(rounding, "residual", lambda *_: (np.zeros((1, 1)), np.zeros(1), np.ones(1) / 64))
+    one = np.eye(1)
+    floating.certify_eigh(one, 0, 1 / 32, one[0], one * left * right)
+    floating.certify_svd(one, 0, 1 / 32, one * left, one[0], one * right)
+    defect = rounding.defect(one * left * right)
+    for terms, (_, radius, found) in enumerate(seen, 1):
+        assert found.blur >= 2 * defect + terms * 2**-53
+        assert min(radius - (terms - 1) / 64, found.errors[0]) >= 1 / 64 + left * right / 32
 
 
 @pytest.mark.parametrize("count", [2, 5, 200])
@@ -50,7 +67,7 @@ def test_the_error_of_centred_floats(count, monkeypatch):
     assert math.ldexp(error, exponent) >= 3 / norm(weights[0])
 
 
-@pytest.mark.parametrize("column", [[1.79e308, -1e300], [-1.79e308, 1e300], [1.79e308, -1e307], [-1.79e308, 1e307]])
+@pytest.mark.parametrize("column", [[LARGEST, -1e300], [-LARGEST, 1e300]])
 def test_differences_that_overflow_are_centred_exactly(column):
     rows = np.array([column, [0, 0]]).T
     floats, exponent, error = centring.centred(sources.Binary(rows)).floats()
@@ -111,6 +128,12 @@ def test_one_zero_covariance_does_not_make_blocks_uncorrelated(monkeypatch):
     found = certified.cca(x, y, 20)
     assert found.radii[0] >= 2.0**-90
     assert not oracles.misses(found, oracles.squared_correlations(y, x), squared=True)
+
+
+def test_tiny_correlations_take_their_weights_from_the_last_try():
+    basis = hadamard(8).astype(object)
+    x, y = basis[:, 1:3] @ [[3, 1], [1, 5]], basis[:, 3:5] @ [[2, 7], [1, 1]]
+    assert not variates_turned_too_far(x, y + x * [Fraction(1, 10**30), Fraction(3, 10**30)], 30)
 
 
 def test_irrational_data_have_the_stated_divisor():

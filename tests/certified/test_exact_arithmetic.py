@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import flint
 import numpy as np
 import pandas
 import pytest
@@ -54,6 +55,12 @@ def test_irrational_entries_are_within_one_unit():
         integers, exponent = given([cells], "A").source().integers(50)
         for cell, integer in zip(cells, integers[0], strict=True):
             assert abs(sympy.N(cell * 2**-exponent - integer, 30, maxn=500)) <= 1
+
+
+def test_a_wide_ball_is_cut_about_its_centre():
+    source = sources.Enclosed((1, 1), lambda: flint.arb_mat([[flint.arb(512.875, 0.375)]]))
+    integers, exponent = source.integers(10)
+    assert (integers.item(), exponent) == (513, 0)
 
 
 @pytest.mark.parametrize(

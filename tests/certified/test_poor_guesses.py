@@ -134,6 +134,8 @@ def test_intervals_that_touch_are_one_cluster(steps, starts, partial):
         clusters, separation = precise.clusters(found, 20)
         assert [cluster.start for cluster in clusters] == starts
         assert (clusters[-1].partial, separation.above_zero) == (partial and rectangular, not partial)
+        assert not any(cluster.partial for cluster in clusters[:-1])
+    assert not precise.clusters(precise.Enclosure(values, 10, 0, _fixed(EYE)), 20)[1].above_zero
 
 
 TWICE = np.array([[1.0, 1], [0, 0]])
