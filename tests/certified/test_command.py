@@ -110,6 +110,7 @@ def test_certain_digits(low, high, text):
 
 def test_certain_decimals():
     assert certain_decimals(Fraction("-0.12345"), Fraction("2e-5"), 8) == "-0.123"
+    assert certain_decimals(Fraction("0.1249"), Fraction("2e-4"), 2) == "0.1"
     assert certain_decimals(Fraction("1.9"), Fraction("0.2"), 8) == "2"
     assert certain_decimals(Fraction(2, 3), Fraction(0), 2) == "0.67"
     assert certain_decimals(Fraction("0.5"), Fraction("0.6"), 8) is None

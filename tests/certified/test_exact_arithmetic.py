@@ -39,7 +39,7 @@ def test_a_sum_past_64_bits():
 
 
 @pytest.mark.parametrize("kind", [Integers, Limbs])
-@pytest.mark.parametrize("bits", [60, 880, 950])
+@pytest.mark.parametrize("bits", [60, 880, 950, 1100])
 def test_cut_floats_are_within_their_error(kind, bits):
     entries = np.random.default_rng(0).normal(size=(1, 400)) * 2.0 ** (100 - 2.7 * np.arange(400))
     matrix, error = sources.Binary(entries).fixed(bits, kind)
@@ -71,6 +71,13 @@ def test_decimals_past_53_bits_have_exact_moments(column):
     assert oracles.rational(certified.moments(rows).covariance()) == oracles.covariance(rows)
 
 
+def test_many_decimals_that_fill_64_bits():
+    rng = np.random.default_rng(0)
+    rows = [[f"{2**64 - int(below)}e-{below % 100}"] for below in rng.integers(1, 10**9, 17_000)]
+    assert oracles.rational(certified.moments(rows).covariance()) == oracles.covariance(rows)
+    assert certified.moments([["1"], ["1e-15"], ["2"]]).means == [1 + Fraction(1, 3 * 10**15)]
+
+
 def test_the_smallest_entries_that_slices_hold():
     rows = np.array([[1.0], *([(1 + 2.0**-52) * 2.0**-power] for power in range(100, 140))])
     assert oracles.rational(certified.moments(rows).covariance()) == oracles.covariance(rows)
@@ -80,5 +87,7 @@ def test_moments_refuse_what_they_cannot_add():
     frame = pandas.DataFrame({"a": [1, 2], "b": [3, 5]})
     with pytest.raises(InputError, match="different columns: a, b; then b, a"):
         certified.moments(iter([frame, frame[["b", "a"]]]))
+    with pytest.raises(InputError, match="need rational data"):
+        certified.moments([[sympy.pi]])
     with pytest.raises(InputError, match="past the limit of 100000 bits"):
         certified.moments([[1, Fraction(1, 2**100_000)]])

@@ -5,6 +5,7 @@ from itertools import repeat
 
 import numpy as np
 import pytest
+import sympy
 
 from verify import InputError
 from verify.certified import cca, certify, compare, eigh, limits, moments, pca, svd, theirs
@@ -25,6 +26,9 @@ def _endless(columns):
         (lambda: svd(_ones(1_000_001, 100)), "100,000,000 entries"),
         (lambda: svd(_ones(100_001, 100, "0.1")), "10,000,000 entries"),
         (lambda: pca(_ones(10**6, 2001)), "limit of 2,000"),
+        (lambda: pca(_endless(20_000), digits=1000), "3 x 20000 .* 50,000,000"),
+        (lambda: cca(_endless(223), _endless(1), 1000), "50,000,000"),
+        (lambda: svd([[sympy.exp(10**6)]]), "limit of 2..±524288"),
         (lambda: moments(_endless(2001)), "limit of 2,000"),
         (lambda: cca(_endless(1290), _endless(1)), "1291 x 1291 .* 50,000,000"),
         (lambda: eigh(_ones(1291, 1291), 1), "50,000,000"),

@@ -293,7 +293,8 @@ def test_decimals_as_floats():
     for seed in range(1000):
         rng = np.random.default_rng(seed)
         size = 10 ** int(rng.choice([3, 16, 17]))
-        cells = np.array([[f"{rng.integers(-size, size)}e{rng.choice([1, 0, -1, -9, -22, -23])}"]], object)
+        text = f"{rng.integers(-size, size)}e{rng.choice([1, 0, -1, -9, -22, -23])}"
+        cells = np.array([[text, "0", "0e-3"]], object)
         assert _floats_hold(sources.Decimals.of(cells), exactly(cells))
 
 
