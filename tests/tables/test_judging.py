@@ -285,6 +285,7 @@ def test_truncation_is_diagnosed():
         ("Loadings\nPC1 PC2\nheight 0.5 0.2\nweight 0.7\nreach 0.1 0.3\n", {}, "line 4 of the paste has fewer numbers"),
         (loadings(VECTORS[:3], rows=["foo", "bar", "baz"]), {}, "line 3 .* called 'foo', 'bar', 'baz'"),
         (EMPLOYEE_TABLE.replace(".264", ".2.4"), {"matrix": EMPLOYEE}, "line 5 of the paste: '.2.4'"),
+        (EMPLOYEE_TABLE.replace(" -.194", "(.194)"), {"matrix": EMPLOYEE}, "line 3 of the paste: the brackets"),
         (loadings(VECTORS), {"data": DATA.assign(grip=0.1)}, "column 'grip' is constant"),
         ("Variable,PC1,PC2\nheight,#VALUE!,0.2\nweight,0.5,0.1\n", {}, "line 2 of the paste: '#VALUE!'"),
         (loadings(VECTORS), {"data": DATA[:1]}, "fewer than two rows"),

@@ -126,3 +126,15 @@ def test_scores_cannot_be_checked_against_a_matrix():
         check(4)
     for result, cells in ((check(10), 20), (check(4, "Scores"), 8)):
         assert (result.verdict, [entry["cells"] for entry in found(result, "unchecked")]) == ("pass", [cells])
+
+
+def test_zeros_are_numbers_beside_blanks_and_in_a_series():
+    text = suppressed(ROTATED, 0.4).replace("0.00", "    ", 1)
+    assert not check_table("factor", text, data=DATA).ok
+    spectrum = "Eigenvalues\n" + " ".join(f"{value * (value > VALUES[4]):.3f}" for value in VALUES)
+    assert outcome(check_table("pca", f"{spectrum}\n\n{suppressed(VECTORS, 0)}", data=DATA)) == ("fail", ["0.000"] * 2)
+
+
+def test_one_doubtful_zero_does_not_hide_a_slip():
+    text = "Component Matrix\n1\neduc .864\nsalary .940\nsalbegin .917\njobtime .000\nprevexp -.178\n"
+    assert ".864" in outcome(check_table("pca", text, matrix=EMPLOYEE))[1]

@@ -8,7 +8,6 @@ import pytest
 from tests.tables import analyses, printers
 from tests.tables.support import DATA, EMPLOYEE, EMPLOYEE_TABLE, VALUES, found, outcome
 from verify import check_table
-from verify.tables.balls import Ball
 
 ROUNDED = DATA.corr().round(2)
 
@@ -124,15 +123,20 @@ def test_definiteness_allows_for_rounding(entry, verdict):
     assert check_table("pca", f"Correlations\na 1.0\nb 0.9 1.0\nc 0.9 {entry} 1.0\n").verdict == verdict
 
 
-def test_balls_hold_every_value_that_their_inputs_allow():
-    rng = np.random.default_rng(0)
+def test_a_lost_point_is_restored():
+    slipped = check_table("pca", SPECTRUM.replace("0.3649", "  3649"))
+    assert [(cell["expected"], cell["remark"]) for cell in found(slipped, "wrong_cells")] == [
+        ("0.3649", "lost decimal point")
+    ]
 
-    def formula(a, b, root):
-        return (root((a * b - a) @ b + 40) / (b * b).sum(0)).cumsum()
 
-    a, b = Ball.around(rng.normal(size=3), 0.05), Ball.around(rng.normal(size=(3, 3)) + 1, 0.05)
-    enclosure = formula(a, b, lambda ball: ball[0].sqrt())
-    corners = ([ball.middle + 0.05 * rng.choice([-1, 1], ball.middle.shape) for ball in (a, b)] for _ in range(500))
-    misses = np.abs([formula(*corner, lambda array: np.sqrt(array[0])) - enclosure.middle for corner in corners])
-    assert (misses <= enclosure.radius).all()
-    assert (misses.max(axis=0) > enclosure.radius / 3).all()
+def test_a_whole_matrix_counts_as_checked_and_every_correlation_over_one_is_wrong():
+    assert found(check_table("pca", "Covariance\na 2.5\nb 0.9 1.5\nc -0.3 0.6 1.2\n"), "cells_checked") == 6
+    result = check_table("cca", "Canonical correlations\n[1] 4.5 3.5 2.5 1.5\n")
+    assert outcome(result) == ("fail", ["4.5", "3.5", "2.5", "1.5"])
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("0.9000101", "pass"), ("0.9000201", "fail")])
+def test_shares_that_r_rounded_first_have_that_much_slack_and_no_more(last, verdict):
+    text = "                  PC1       PC2\nProportion of Variance 0.6000011 0.2999951\n"
+    assert check_table("pca", f"{text}Cumulative Proportion 0.6000011 {last}\n").verdict == verdict

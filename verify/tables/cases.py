@@ -93,9 +93,8 @@ def named_paste(printed: str | os.PathLike[str], folder: Path) -> tuple[str, str
         raise InputError(f"printed must be the table's text or its file, not a {type(printed).__name__}")
     if isinstance(printed, str):
         is_file = "\n" not in printed and os.path.isfile(folder / printed.replace("\0", ""))
-        if not is_file and (
-            "\n" in printed or not printed or any(word.strip("[](),")[-1:].isdigit() for word in printed.split())
-        ):
+        has_number = any(word.strip("[](),")[-1:].isdigit() for word in printed.split())
+        if not is_file and ("\n" in printed or not printed or has_number):
             return "table", printed
     return str(printed), _text_of(folder / printed)
 
@@ -138,6 +137,6 @@ def read_case(file: Path) -> Case:
     data, matrix = (file.parent / keys[key] if key in keys else None for key in ("data", "matrix"))
     columns, x, y = (variable_names(keys.get(key)) for key in ("columns", "x", "y"))
     text = named_paste(keys["printed"], file.parent)[1]
-    stated = keys.get("as"), keys.get("convention", {}), keys.get("exact", False)
     hints = Hints(keys.get("header"), keys.get("decimal"), keys.get("sheet"))
-    return Case(keys["method"].lower(), text, data, matrix, columns, x, y, *stated, hints, keys.get("title", ""))
+    plain = {key: keys[key] for key in ("convention", "exact", "title") if key in keys}
+    return Case(keys["method"].lower(), text, data, matrix, columns, x, y, program=keys.get("as"), hints=hints, **plain)

@@ -142,11 +142,8 @@ def nearest_order(frame: Frame, item: Item, rules: Rules) -> tuple[float, tuple[
     found: list[tuple[float, tuple[int, ...]]] = [(1.0, ())]
     for reading, quantity, factor in meanings(item, frame.kind, rules):
         by_itself = quantity.roles[0] in (Role.EIGENVALUE, Role.SD, Role.SS, Role.PROPORTION) and quantity.shape == "c"
-        is_loading = (
-            quantity.shape == "vc"
-            and quantity.signed
-            and (quantity.roles[0] is not Role.WEIGHTS or item.role is Role.WEIGHTS)
-        )
+        is_unlikely = quantity.roles[0] is Role.WEIGHTS and item.role is not Role.WEIGHTS
+        is_loading = quantity.shape == "vc" and quantity.signed and not is_unlikely
         if not (by_itself or is_loading) or reading.index[-1].max() >= frame.width:
             continue
         values = frame.get(quantity.compute).middle[..., : frame.width] * factor

@@ -102,16 +102,13 @@ class Part:
     def is_unsorted_phi(self) -> bool:
         """Whether it is what factanal prints: the correlations of the factors before it sorted and reversed them."""
         match, item = self.match, self.match.item
-        if not (
-            match.reading.shape == "cc"
-            and "Factor Correlations:" in item.block.title
-            and item.block.rows[0] == "Factor1"
-        ):
+        by_factanal = "Factor Correlations:" in item.block.title and item.block.rows[0] == "Factor1"
+        if match.reading.shape != "cc" or not by_factanal:
             return False
         printed, expected = np.sort(np.abs(item.printed)), np.sort(np.abs(match.expected))
         is_symmetric = len(set(item.printed)) <= len(item.block.rows) * (len(item.block.rows) - 1) // 2 + 1
         return is_symmetric and bool(
-            (np.abs(printed - expected) <= item.units.max() / 2 + match.unsigned.radius.max()).all()
+            np.abs(printed - expected).max() <= item.units.max() / 2 + match.unsigned.radius.max()
         )
 
     @property
@@ -140,19 +137,14 @@ class Part:
         return np.asarray(((sizes > 1) & (3 * agreeing < sizes))[lines])
 
     @cached_property
-    def doubtful_blanks(self) -> list[str]:
+    def doubtful_blanks(self) -> Flags:
         """Where the cut-off is guessed, several blanks must bear the guess out, and several against it refute it."""
-        match, item, off = self.match, self.match.item, self.off
-        remarks = [""] * len(off)
-        if item.blank.any() and match.rules.stated.cutoff is None and match.cutoff > DEFAULT_CUTOFF:
-            large = item.blank & (
-                np.abs(match.expected) > DEFAULT_CUTOFF * match.factor + item.units[~item.blank].min()
-            )
-            against = item.blank & off
-            doubtful = large & ~off if large.sum() == 1 else against if against.sum() > 1 else np.zeros_like(off)
-            for n in np.flatnonzero(doubtful):
-                remarks[n] = "it depends on the cut-off for blanks, which is not stated (--cutoff)"
-        return remarks
+        match, item = self.match, self.match.item
+        if not item.blank.any() or match.rules.stated.cutoff is not None or match.cutoff <= DEFAULT_CUTOFF:
+            return np.zeros_like(self.off)
+        large = item.blank & (np.abs(match.expected) > DEFAULT_CUTOFF * match.factor + item.units[~item.blank].min())
+        against = item.blank & self.off
+        return np.asarray(large & ~self.off if large.sum() == 1 else against & (against.sum() > 1))
 
     @cached_property
     def lost_in_noise(self) -> Flags:

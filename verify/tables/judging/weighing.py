@@ -17,6 +17,7 @@ from verify.tables.paste import Cell
 _NEAR_UNITS = 5
 #: Agreeing digits a cell, on average, that make a part sharp; and that rule out a slightly different input.
 _SHARP, _VERY_SHARP = 2.2, 4
+_UNSTATED_CUTOFF = "it depends on the cut-off for blanks, which is not stated (--cutoff)"
 _ELSEWHERE = "it seems to belong to another analysis"
 
 
@@ -60,6 +61,7 @@ class Weighing:
     def from_printed_matrix(self) -> bool:
         """Whether more digits agree than the matrix supports, so that the table was computed from it as printed."""
         agrees = (self.excess <= 0) & (self.reach.swing > 0)
+        # The digits by which each agreeing cell is finer than the rounding's effect; 0.3 is a factor of 2.
         surplus = np.log10(self.reach.swing[agrees] / flat(self.fit, lambda match: match.item.units)[agrees])
         return bool(surplus[surplus > 0.3].sum() >= 3 and (surplus > 0.3).sum() > 3 * (self.excess > 0).sum())
 
@@ -90,9 +92,8 @@ class Weighing:
         strays = [part for part in self.parts if part.match.frame.iterated and part.off.any() and not part.truncated]
         if not strays or (search.stated.from_r and convention.stops_like_r and convention.is_reproduced):
             return np.zeros(len(self.excess))
-        return reach_of_stopping(
-            self.fit, search.solver, search.siblings(convention), self.excess - self.reach.attained
-        )
+        unexplained = self.excess - self.reach.attained
+        return reach_of_stopping(self.fit, search.solver, search.siblings(convention), unexplained)
 
     def _doubt_about(self, part: Part) -> str:
         """Why the cells of this part cannot be called wrong, however far off they are; "" if they can."""
@@ -121,19 +122,17 @@ class Weighing:
             )
             return _ELSEWHERE if repeated or self.search.method == "factor" else ""
         unknown = "it fits no meaning of its label that is known"
+        # Another series of its block already has this role, as beside a broken-stick column.
         is_taken = any(
             (other.item.block, other.item.role) == (item.block, item.role) and other.item.label != item.label
             for other in fitting
         )
-        if (
-            match.frame.kind == "data"
-            or match.reading.shape == "vv"
-            or part.is_rescaled
-            or (is_taken and len(part.off) > 2)
-        ):
+        is_of_input = match.frame.kind == "data" or match.reading.shape == "vv"
+        if is_of_input or part.is_rescaled or (is_taken and len(part.off) > 2):
             return unknown
         if len(match.reading.shape) == 2:
             return "" if self.search.method != "factor" and not match.frame.iterated and part.resembles else unknown
+        # The loadings show that the solution is the one we know.
         is_pinned = all(one.fits for one in self._loadings) and (self.search.method != "factor" or bool(self._loadings))
         # A longer series that is nothing like its label may have been given the wrong label by the reader.
         is_slip = item.firm and len(part.off) <= 2
@@ -161,7 +160,7 @@ class Weighing:
         match, item = part.match, part.match.item
         unknown = ~np.isfinite(match.unsigned.radius)
         strange_rows, strange_columns = part.wholly_off(0), part.wholly_off(1)
-        loose_blanks = part.doubtful_blanks
+        loose_blanks = [_UNSTATED_CUTOFF if is_doubtful else "" for is_doubtful in part.doubtful_blanks]
         misplaced = match.expected[part.off][:50].tolist()
         marks = {}
         for n, (cell, expected) in enumerate(zip(item.cells, match.expected.tolist(), strict=True)):

@@ -120,12 +120,8 @@ class Body:
         for axis in axes:
             if (index := indices([axis.places[spot[side]] for spot in self._spots])) is None:
                 continue
-            if (
-                axis.letter == "o"
-                and axis.how != "named"
-                and self.role is not Role.SCORES
-                and len(index) < len(self.universe.origins)
-            ):
+            is_guess = axis.letter == "o" and axis.how != "named" and self.role is not Role.SCORES
+            if is_guess and len(index) < len(self.universe.origins):
                 continue
             if axis.letter == "c" and len(index) == 1 and not any((*self.block.rows, *self.block.columns)):
                 yield from (Reading("c", (index + j,)) for j in components)

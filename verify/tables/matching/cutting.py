@@ -26,10 +26,21 @@ def find_items(blocks: Sequence[Block], universe: Universe) -> list[Item]:
     if len(items) > MAX_ITEMS:
         raise InputError(f"the paste is past the limit of {MAX_ITEMS} labelled rows, columns and matrices")
     for item in (item for item in items if item.essential):
-        rows, columns = ({place[side] for place in item.places} for side in (0, 1))
-        for cell in (cell for i in sorted(rows) for j in columns if (cell := item.block.cells[i][j]).is_garbled):
-            raise InputError(f"line {cell.line} of the paste: {cell.text!r} cannot be read as a number")
+        _refuse_unreadable(item)
     return items
+
+
+def _refuse_unreadable(item: Item) -> None:
+    """A cell among its rows and columns that may be a number would otherwise go unchecked."""
+    rows, columns = (sorted({place[side] for place in item.places}) for side in (0, 1))
+    for cell in (item.block.cells[i][j] for i in rows for j in columns):
+        if cell.is_garbled:
+            raise InputError(f"line {cell.line} of the paste: {cell.text!r} cannot be read as a number")
+        if cell.text.startswith("(") and item.readings[0].shape in ("vc", "oc"):
+            raise InputError(
+                f"line {cell.line} of the paste: the brackets of {cell.text!r} may mean a minus or emphasis; "
+                "write the number with its sign"
+            )
 
 
 def title_role(block: Block) -> tuple[Role | None, bool]:

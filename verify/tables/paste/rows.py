@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
+from verify.datafiles.heads import counts_up
 from verify.tables.paste.cells import MINUS
 from verify.tables.paste.lines import Line, Token
 from verify.tables.words import COMMON_FACTOR, COMPONENT_WORD, CORNER, Names
@@ -38,7 +39,7 @@ def numbers_into_labels(rows: Sequence[Row], has_header: bool) -> list[Row]:
     if rows[0].line.bare or not firsts:
         return list(rows)
     if not any(row.decimals for row in rows):
-        numbered = len(firsts) == len(rows) > 1 and _counts_up(firsts) and (has_header or bool(rows[0].label))
+        numbered = len(firsts) == len(rows) > 1 and counts_up(firsts) and (has_header or bool(rows[0].label))
         return [_shifted(row, int(numbered)) for row in rows]
     if len(rows) == 1:
         return [_shifted(rows[0], int(has_header and not rows[0].label and firsts[0] in ("0", "1")))]
@@ -79,12 +80,6 @@ def _shifted(row: Row, count: int) -> Row:
     return replace(row, label=label, entries=row.entries[count:])
 
 
-def _counts_up(texts: Sequence[str]) -> bool:
-    return all(text.isascii() and text.isdigit() for text in texts) and all(
-        int(after) == int(before) + 1 for before, after in pairwise(texts)
-    )
-
-
 def _candidate(line: Line, names: Names) -> Row | None:
     tokens = line.tokens
     numbers = [i for i, token in enumerate(tokens) if token.is_number]
@@ -123,7 +118,7 @@ def _names_component(tokens: Sequence[Token], position: int) -> bool:
     return (
         bool(COMPONENT_WORD.fullmatch(tokens[position - 1].text))
         and tokens[position].start - tokens[position - 1].end == 1
-        and not (len(follows) == 2 and _counts_up(follows))
+        and not (len(follows) == 2 and counts_up(follows))
     )
 
 
@@ -136,7 +131,7 @@ def _is_row(row: Row, before: Row | None, after: Row | None) -> bool:
         over_decimals = after is not None and after.decimals >= len(texts) == len(set(texts))
         starts = [n for n, text in enumerate(texts) if text == texts[0]]  # "1 2 1 2" heads two solutions.
         panels = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])]
-        is_header = all(len(panel) > 1 and _counts_up(panel) for panel in panels) or (
+        is_header = all(len(panel) > 1 and counts_up(panel) for panel in panels) or (
             over_decimals and not row.label and not under_a_row
         )
         return not is_header or (under_a_row and bool(row.label))
