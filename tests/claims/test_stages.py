@@ -30,6 +30,8 @@ def last(text, **budget):
         ("obtain Q, D from spectral(eye(1)); show D < 1", "refuted", ["exact"], "D < 1 is false"),
         ("let A: matrix(n, n); assume A == A.T; show eigvals(A)[0] > 0", "refuted", ["exact"], "> 0 is false"),
         ("let A: matrix(2, 2); show det(inv(A)) * det(A) == 1", "proved", ["proof", "exact"], "in the entries"),
+        ("let x: real; show (2).T * x == x + x", "proved", ["proof", "exact"], "for every size"),
+        ("let x: unit(1); show sin(exp(10000 + x**2)) == 0", "undecided", [], "no nontrivial input"),
         ("show sqrt(2) < 1", "refuted", ["certified"], "left ≈ 1.414214"),
         ("assume 2 < 1; show 1 < 2", "undecided", [], "a hypothesis is not met: 2 < 1 is false"),
         ("let x: real; show x * x >= 0", "proved", ["proof", "exact"], "the hypotheses can be met: x = "),
@@ -80,6 +82,16 @@ def test_generic_entries_prove_nothing_if_the_least_size_fails():
 def test_a_proof_that_the_first_attempt_misses_is_found_after_the_search():
     text = "let A, B: psd(n); show trace(A @ B) >= 0"
     assert last(text, proving=2 * prove(parse_claim(text)).hardest).finding.verdict == "proved"
+
+
+def test_what_is_assumed_of_a_chosen_basis_is_said():
+    finding = last("obtain Q, D from spectral(diag(2, 1)); let s = sqrt(Q[0, 0]); show Q[0, 0] >= 0").finding
+    assert finding.assuming == ["Q[0, 0] >= 0"]
+
+
+def test_a_claim_is_not_left_unrefuted_once_a_counterexample_is_known():
+    stages = judgements(parse_claim("let v: vector(n); show n < 8"), 0, replace(SHORT, large_samples=20))
+    assert [each.finding.verdict for each in stages][-4:] == ["unrefuted", "undecided", "refuted", "refuted"]
 
 
 def test_a_refutation_assumes_only_what_was_reached():

@@ -1,6 +1,7 @@
 import contextlib
 import io
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -194,6 +195,11 @@ def test_a_claim_that_runs_out_of_time_is_undecided():
     finding = check_claim("show det(expm(ones(1500, 1500))) > 0", time_limit=1).results[0]
     assert finding.verdict == "undecided"
     assert "ran out of time" in finding.reason or "MB" in finding.reason
+
+
+def test_a_search_that_crashes_does_not_leave_a_claim_unrefuted(monkeypatch):
+    monkeypatch.setattr("verify.claims.judging.holds_for_generic_entries", lambda *_: os._exit(9))
+    assert check_claim("let v: vector(n); show max(v) >= min(v)").verdict == "undecided"
 
 
 def test_a_result_cannot_be_asserted_by_mistake():

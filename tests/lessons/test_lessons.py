@@ -71,6 +71,19 @@ def test_a_false_claim_is_not_taught(values):
     assert "✗ refuted" in str(lesson)
 
 
+def test_every_claim_of_a_teachers_own_theorem_is_checked():
+    theorem = Theorem("mine", "let x: real")
+    for name, text in zip("abcd", ["x == x", "x <= x", "x >= x", "x * x < 0"], strict=True):
+        theorem.claim(name, text)
+
+    @theorem.example
+    def one():
+        theorem.exact(x=1).check("x == 1")
+
+    lesson = verify.explain(theorem, figures=False)
+    assert (lesson.verdict, "✗ mine.d refuted" in str(lesson)) == ("fail", True)
+
+
 def test_users_text_stays_text():
     hostile = "<script>alert(1)</script> [bold red]$x^2$[/] \x1b[2J"
     theorem = Theorem(hostile, "let x: real")

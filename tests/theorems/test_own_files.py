@@ -76,6 +76,16 @@ def tie(): t.precise(S=with_spectrum([1, 1, 0])).check(top)
         ('t.claim("c", "let V: orthonormal(n, r);  sum(eigvals(S)[:r]) <= r * eigvals(S)[0]")', "pass"),
         ('t.apart().claim("c", "1 < 2").proof(Step("1 == 2"))', "fail"),
         ('t.misstatement("c", "obtain Q, D from spectral(S);  Q.T @ Q == eye(n)").refuted_by(S=1, Q=2)', "fail"),
+        ('@t.example\ndef basis(): t.exact(S=diag(2, 1)).check("obtain Q, D from spectral(S); Q == eye(2)")', "fail"),
+        ('t.claim("c", "S == S")\n@t.example\ndef c(): t.exact(S=Symbol("a")).check("S > 0")', "undecided"),
+        ('t.claim("c", "1 < 2")\n@t.example\ndef c():\n    import os; os._exit(0)', "undecided"),
+        ('@t.example\ndef c(): t.floats(A=[[1, 2, 3], [4, 5, 6], [7, 8, 9]]).check("svdvals(A)[2] > 0")', "fail"),
+        ('@t.example\ndef c(): t.floats(A=Matrix(3, 3, range(1, 10)) / 10).check("det(A) != 0")', "fail"),
+        ('@t.example\ndef c(): t.floats(S=ones(3)).check("eigvals(S)[2] != 0")', "fail"),
+        ('@t.example\ndef c(): t.floats(x="1e-20").check("log(1 + x) < x / 2")', "fail"),
+        ('@t.example\ndef c(): t.floats(x=1).check("sin(pi * x) > 0")', "fail"),
+        ('@t.example\ndef c(): a = Symbol("a"); confirm(And(a > 1, a**2 < 1), "both")', "error"),
+        ('t.given("let W: orthonormal(n, n - r)").claim("c", "eigvals(S)[0] >= eigvals(S)[1]")', "pass"),
         ("@t.example\ndef crash():\n    import os; os._exit(0)", "undecided"),
         ('c = t.claim("c", "is_psd(S @ S)")\n@t.example\ndef slack(): t.exact(S=eye(2)).check(c.attained)', "error"),
         ('c = t.claim("c", "trace(S @ S) >= 0")\n@t.example\ndef slack(): t.exact(S=eye(2)).check(c.attained)', "fail"),
@@ -88,6 +98,17 @@ def tie(): t.precise(S=with_spectrum([1, 1, 0])).check(top)
 )
 def test_the_verdict_of_a_run(run, body, verdict):
     assert run(body).verdict == verdict
+
+
+def test_an_example_about_a_basis_is_not_proved_by_one_choice(run):
+    body = '@t.example\ndef c(): t.exact(S=diag(2, 1)).check("obtain Q, D from spectral(S); {}")'
+    assert run(body.format("Q @ Q == eye(2)"))["t.c"].verdict == "unrefuted"
+    assert run(body.format("D == S"))["t.c"].verdict == "proved"
+
+
+def test_a_theorem_made_by_an_imported_function_is_run(run, tmp_path):
+    (tmp_path / "maker.py").write_text("import verify\ndef make(text): verify.Theorem('made').claim('c', text)")
+    assert run('import maker; maker.make("1 > 2"); t.claim("c", "1 < 2")').verdict == "fail"
 
 
 def test_a_false_step_is_named_with_a_counterexample(run):

@@ -9,6 +9,7 @@ from verify.claims.theorems.loader import Topic
 from verify.claims.theorems.log import Record
 from verify.claims.theorems.routines import Options
 from verify.claims.theorems.statements import Scrutiny, scrutinise
+from verify.claims.theorems.theorem import Routine
 
 MET = Evidence("exact", "the hypotheses are met")
 BROKEN = Finding("t.b", Verdict.REFUTED, [Evidence("exact", "left = 0")], "it is false")
@@ -37,6 +38,7 @@ def weighed(records, scrutinies, wanted=(), role=None):
     [
         (Record(), derived(), "proved", "pass"),
         (Record(doubts=["one input"]), derived(), "proved", "pass"),
+        (Record(unfinished=["it crashed"]), derived(), "proved", "undecided"),
         (Record(failure=BROKEN), derived(), "refuted", "fail"),
         (Record(), derived(settled=BROKEN), "refuted", "fail"),
         (Record(), derived(instance=None, shortfall="no input"), "undecided", "undecided"),
@@ -84,6 +86,14 @@ def test_the_verdict_on_a_function(role, record, verdict):
 
 def test_an_example_without_checks_proves_nothing():
     assert weighed({"t.c": Record()}, {}, role="example")["t.c"].verdict != "proved"
+
+
+def test_a_function_named_after_a_claim_that_was_not_run_can_only_tell_against_it():
+    theorem = Theorem("t", "let x: real")
+    theorem.claim("c", "x == x")
+    topic = Topic("t", "", [*theorem.entries, Routine("t.c", "example", print)])
+    assert findings(topic, {"t.c": Record(exact=["a"])}, {}) == []
+    assert findings(topic, {"t.c": Record(failure=BROKEN)}, {})[0].standing == "fail"
 
 
 def test_what_was_not_asked_for_is_reported_only_if_it_went_wrong():

@@ -39,7 +39,7 @@ class Certified(Polynomial):
         if type(difference) is fmpq or difference > 0 or difference < 0 or difference.is_zero():
             return sign_of(difference)
         size = max(arb(left).abs_lower(), arb(right).abs_lower())
-        if not difference.is_finite() or (size > 0 and difference.rad() * 2**AGREEING_BITS > size):
+        if not difference.is_finite() or difference.rad() * 2**AGREEING_BITS > (size if size > 0 else 1):
             raise Unsure(f"{self.bits} bits were too few")
         self.guesses += 1
         return ZERO

@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.arithmetic.base import Matrix, Scalar, Unsure
 from verify.arithmetic.inputs import to_float
-from verify.arithmetic.rounded import Rounded
+from verify.arithmetic.rounded import Rounded, largest
 
 
 class Floats(Rounded):
@@ -76,6 +76,20 @@ class Screen(Floats):
     def total(self, entries: Any) -> Scalar:
         terms = np.array(list(entries), np.float64)
         return self._checked(terms.sum(), abs(terms).sum())
+
+    def det(self, A: Matrix) -> Scalar:
+        return self._checked(super().det(A), np.linalg.norm(A, axis=1).prod())
+
+    def eigvals(self, S: Matrix) -> list[Scalar]:
+        return list(self._checked(np.array(super().eigvals(S)), largest(S)))
+
+    def svdvals(self, A: Matrix) -> list[Scalar]:
+        return list(self._checked(np.array(super().svdvals(A)), largest(A)))
+
+    def function(self, name: str, *arguments: Scalar) -> Scalar:
+        """Near their zeros, these magnify the rounding of their argument."""
+        magnitude = 1 if name == "log" else abs(arguments[0]) if name in ("sin", "cos") else 0
+        return self._checked(super().function(name, *arguments), magnitude)
 
     def _checked(self, result: Matrix, magnitude: Any) -> Matrix:
         self.guesses += bool(np.any(abs(result) < self.resolution * magnitude))

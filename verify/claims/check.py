@@ -154,7 +154,9 @@ def _judgement_of(claim: Claim, outcome: Outcome) -> Judgement:
     judgement: Judgement = outcome.value or Judgement(Finding("", Verdict.UNDECIDED))
     finding = replace(judgement.finding, id=claim.name)
     if outcome.stopped and finding.verdict in (Verdict.UNDECIDED, Verdict.UNREFUTED):
-        finding = replace(finding, reason="; ".join(filter(None, [finding.reason, f"the check {outcome.reason}"])))
+        reason = "; ".join(filter(None, [finding.reason, f"the check {outcome.reason}"]))
+        verdict = finding.verdict if outcome.stopped == "time" else Verdict.UNDECIDED
+        finding = replace(finding, verdict=verdict, reason=reason)
     elif outcome.stopped:
         finding = replace(finding, extra={**finding.extra, "stopped": f"the search for more to say {outcome.reason}"})
     return replace(judgement, finding=finding)

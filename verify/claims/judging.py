@@ -60,6 +60,7 @@ def judgements(claim: Claim, seed: int, budget: Budget) -> Iterator[Judgement]:
             if not refuter.counterexample:
                 yield _tested(claim, refuter, attempt is not None)
     if refuter.counterexample:
+        yield Judgement(_finding(claim, Verdict.UNDECIDED, [], "a counterexample was found, but not written out"))
         yield refutation(claim, refuter.counterexample)
         yield refutation(claim, refuter.simplest_counterexample())
         return
@@ -106,7 +107,7 @@ def _finding(claim: Claim, verdict: Verdict, evidence: Sequence[Evidence], reaso
 
 
 def assumptions(claim: Claim) -> list[str]:
-    return [] if not claim.free_names else [str(need) for need in claim.implied]
+    return [] if claim.is_closed else [str(need) for need in claim.implied]
 
 
 def _check_defined(claim: Claim) -> None:

@@ -92,11 +92,15 @@ class Claim:
         """What an input gives a value to: the sizes, then the variables."""
         return [size.name for size in self.sizes] + [each.name for each in self.variables]
 
+    @cached_property
+    def chosen(self) -> tuple[Node, ...]:
+        """What it uses of `obtain`, without the diagonal of values, which alone is no matter of choice."""
+        used = (node for node in walk(*self.conditions, *self.conclusions) if node.op == "obtained")
+        return tuple(node for node in used if list(DECOMPOSITIONS[node.data[0]].gives)[node.data[2]] != "D")
+
     @property
     def is_closed(self) -> bool:
-        """Whether nothing is free: of what `obtain` binds, only the diagonal of values is no matter of choice."""
-        used = (node for node in walk(*self.conditions, *self.conclusions) if node.op == "obtained")
-        return not self.free_names and all(list(DECOMPOSITIONS[n.data[0]].gives)[n.data[2]] == "D" for n in used)
+        return not self.free_names and not self.chosen
 
     @cached_property
     def conditions(self) -> tuple[Node, ...]:
@@ -166,7 +170,7 @@ class Claim:
         dropped = dict.fromkeys(part for each in self.variables if each not in variables for part in each.conditions)
         bounds = {part: {node for node in walk(part) if node.op in ("size", "variable")} for part in dropped}
         bounds = {part: free for part, free in bounds.items() if free <= set(self.sizes)}
-        used.update(size for size in self.sizes if sum(size in free for free in bounds.values()) > 1)
+        used.update(size for size in self.sizes if not _can_always_be_met(size, bounds, self.sizes))
         stated = {part for h in self.hypotheses for part in conjuncts(h.node)}
         inherited = [Hypothesis(part) for part, free in bounds.items() if free <= used and part not in stated]
         used.update(other for node in list(used) if node.op == "obtained" for other in siblings(node))
@@ -220,6 +224,13 @@ class Claim:
         lines += filter(None, map(naming_line, self.named))
         lines += [f"assume {h.label + ': ' if h.label else ''}{as_text(h.node)}" for h in self.hypotheses]
         return lines + [f"show {as_text(node)}" for node in self.conclusions]
+
+
+def _can_always_be_met(size: Node, bounds: Mapping[Node, set[Node]], sizes: Iterable[Node]) -> bool:
+    """Whether, evidently, some value of this size meets its bounds whatever the other sizes are."""
+    its = [part for part, free in bounds.items() if size in free]
+    values = [number(1), *(other for other in sizes if other is not size)]
+    return not its or (len(its) == 1 and any(simplified(substitute(its[0], {size: v})) is TRUE for v in values))
 
 
 def requirements_of(nodes: Iterable[Node]) -> list[Requirement]:

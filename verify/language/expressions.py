@@ -96,7 +96,8 @@ class Reader:
                 )
                 raise self.error(tree, f"{name} is not declared: {advice}")
             case ast.Attribute(value, "T"):
-                return self._apply(tree, ":T", [self.read(value)], "only a matrix has a transpose")
+                A = self.read(value)
+                return A if A.op == "number" else self._apply(tree, ":T", [A], "only a matrix has a transpose")
             case ast.Attribute() | ast.Call(ast.Attribute()):
                 raise self.error(tree, ".T is the only attribute, and functions have no prefix: inv(A), trace(A)")
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):

@@ -39,12 +39,14 @@ def main_claims(topic: Topic) -> list[Statement]:
 
 
 def is_thorough(topic: Topic) -> bool:
-    """Testing every claim in full takes seconds, which a lesson spends only if it is about single claims."""
-    return bool(topic.wanted) or not topic.routines("example", "exercise", "edge case")
+    """Testing every claim takes seconds. A lesson saves them only on a whole built-in module, which CI has tested."""
+    return bool(topic.wanted) or not topic.is_built_in
 
 
 def shown_entries(topic: Topic, is_brief: bool) -> list[Statement | Routine]:
     """What has to run for the lesson."""
+    if not topic.is_built_in:
+        return list(topic.entries)
     cited = {name for each in topic.statements for step in each.steps for name in re.findall(r"\w+", step.by)}
     statements = [each for each in topic.statements if each.is_misstatement or each.cited_as in cited]
     examples = topic.routines("example")[: _FIRST if is_brief and not topic.wanted else None]
@@ -73,6 +75,7 @@ class Lesson:
             if each.id not in glanced or each.verdict not in _INCONCLUSIVE or each.standing is Verdict.FAIL
         ]
         self.findings = {each.id: each for each in (*kept, *self.refuted_by_example)}
+        self._mentioned: set[str] = set()
 
     def blocks(self) -> Iterator[Block]:
         headline, *introduction = paragraphs(self.topic.about) or [Text("")]
@@ -98,6 +101,8 @@ class Lesson:
                 block for pair in enumerate(self._routines("exercise"), 1) for block in self._exercise(*pair)
             ],
         }
+        unmentioned = [each for each in self.findings.values() if each.id not in self._mentioned]
+        sections["Also amiss"] = [block for each in unmentioned for block in self._trouble(each, f"{each.id} ")]
         for title, blocks in sections.items():
             if blocks:
                 yield Heading(title)
@@ -108,16 +113,12 @@ class Lesson:
 
     def _statements(self, statements: Sequence[Statement]) -> Iterator[Block]:
         """What all of them share is said once."""
-        claims = [each.claim for each in statements]
-        shared = Claim(
-            variables=tuple(
-                v for claim in claims[:1] for v in claim.variables if all(v in c.variables for c in claims)
-            ),
-            named=tuple(node for claim in claims[:1] for node in claim.named if all(node in c.named for c in claims)),
-            hypotheses=tuple(
-                h for claim in claims[:1] for h in claim.hypotheses if all(h in c.hypotheses for c in claims)
-            ),
-        )
+
+        def common(part: str) -> tuple[Any, ...]:
+            lists = [getattr(each.claim, part) for each in statements]
+            return tuple(item for first in lists[:1] for item in first if all(item in other for other in lists))
+
+        shared = Claim(variables=common("variables"), named=common("named"), hypotheses=common("hypotheses"))
         yield from setting_blocks(shared)
         for statement in statements:
             yield Heading(statement.id, 3)
@@ -142,9 +143,10 @@ class Lesson:
                 )
             yield from self._trouble(finding)
 
-    def _trouble(self, finding: Finding | None) -> Iterator[Block]:
+    def _trouble(self, finding: Finding | None, subject: str = "") -> Iterator[Block]:
         if finding and finding.standing is not Verdict.PASS:
-            yield Text(f"✗ {finding.verdict}: {finding.reason}", finding.standing.tone)
+            self._mentioned.add(finding.id)
+            yield Text(f"✗ {subject}{finding.verdict}: {finding.reason}", finding.standing.tone)
             yield Values(finding.counterexample or {})
 
     def _routine(self, routine: Routine) -> Iterator[Block]:
@@ -179,7 +181,7 @@ class Lesson:
 
     def _further(self, statements: Sequence[Statement], examples: Sequence[Routine]) -> Iterator[Block]:
         entries: list[Statement | Routine] = [*statements, *examples]
-        if self.is_brief and entries:
+        if self.is_brief and entries and self.topic.is_built_in:
             yield Table(["", ""], [[each.id, " ".join(p.text for p in paragraphs(each.says)[:1])] for each in entries])
             yield Text(f"`verify explain {entries[0].id}` goes through one of these.", "faint")
             return

@@ -19,10 +19,16 @@ def findings(topic: Topic, records: Mapping[str, Record], scrutinies: Mapping[st
     weighed: dict[str, Finding] = {}
     for statement in (each for each in topic.statements if each.id in scrutinies):
         record = records.get(statement.id, Record())
-        weighed[statement.id] = _of_statement(statement, record, scrutinies[statement.id], weighed)
+        finding = _of_statement(statement, record, scrutinies[statement.id], weighed)
+        if record.unfinished and finding.standing is Verdict.PASS:
+            finding = replace(finding, outcome=Verdict.UNDECIDED, reason=f"in its function, {record.unfinished[0]}")
+        weighed[statement.id] = finding
+    claims = {each.id for each in topic.statements}
     for routine in (each for each in topic.entries if isinstance(each, Routine) and each.id in records):
-        if routine.id not in {each.id for each in topic.statements}:
-            weighed[routine.id] = _of_routine(routine, records[routine.id])
+        finding = _of_routine(routine, records[routine.id])
+        # A function with the name of a claim can tell against it, but its success is not the claim's.
+        if routine.id not in scrutinies and (routine.id not in claims or finding.standing is not Verdict.PASS):
+            weighed[routine.id] = finding
     ordered = dict.fromkeys(each.id for each in topic.entries)
     shown = (weighed[name] for name in ordered if name in weighed)
     # Whatever went wrong may have kept evidence from the claims that were asked for, so it is always reported.

@@ -3,11 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from random import Random
 from typing import Any
 
 from verify.arithmetic.base import Unsure
 from verify.arithmetic.floats import Screen
 from verify.claims.binding import bound, concrete_scope, exact_inputs, sizes_in
+from verify.claims.candidates import Candidates
 from verify.claims.cases import Case, Ruling, Status, rule
 from verify.claims.judging import refutation
 from verify.claims.margins import ORDERS
@@ -29,6 +31,7 @@ from verify.language.printing import as_latex, as_text
 _DOUBLINGS = 4
 #: For how many inputs an equality that balls can only guess at is tried again at thousands of digits.
 _AUDITS = 2
+_CHOICES = 12
 
 _extend = lru_cache(maxsize=4096)(extend)
 
@@ -136,7 +139,21 @@ class Instance:
             free = Claim(self._log.owner, (), tuple(variables), named, (), (goal,), owes_definedness=True)
             if self._applies(free):
                 self._judge(free, as_text(goal))
+                self._vary_choices(free)
                 self._log.narrate(Formula(f"✓ {as_text(goal)}", rf"\checkmark\quad {as_latex(goal)}"))
+
+    def _is_chosen(self, claim: Claim) -> bool:
+        return any(node.name not in self._given for node in claim.chosen)
+
+    def _vary_choices(self, claim: Claim) -> None:
+        """What is said of an `obtain` must hold for any valid choice. For a theorem's claims the refuter tries them."""
+        if not self._is_chosen(claim) or self._case.has_parameters:
+            return
+        candidates = Candidates(claim, Random(self._log.checks))
+        for _ in range(1 if self._log.role == "property" else _CHOICES):
+            case = Case(self._case.inputs | candidates.choices())
+            if (ruling := case.screen(claim)).status is Status.FAILS and (ruling := case.settle(claim)).refutes:
+                self._fail(claim, Witness(case, ruling))
 
     def _check_attained(self, statement: Statement) -> None:
         claim = statement.claim
@@ -180,7 +197,7 @@ class Instance:
             if ruling.status is not Status.HOLDS and not ruling.certain:
                 ruling = self._case.exactly(claim)
         if ruling.status in (Status.FAILS, Status.NOT_SYMMETRIC):
-            self._fail(claim, ruling, record)
+            self._fail(claim, Witness(self._case, ruling))
         if ruling.status is not Status.HOLDS or not self._record(claim, ruling, record, words):
             record.doubts.append(f"{words or as_text(all_of(claim.conclusions))} could not be decided at one input")
 
@@ -192,7 +209,8 @@ class Instance:
         if self._mode == "exact":
             if ruling.certain:
                 where = words or f"holds in {self._log.owner}"
-                (record.parametric if self._case.has_parameters else record.exact).append(where)
+                is_concrete = not self._case.has_parameters and not self._is_chosen(claim)
+                (record.exact if is_concrete else record.parametric).append(where)
             return ruling.certain
         for digits in (self._log.digits * 2**doubled for doubled in range(_DOUBLINGS)):
             with suppress(Unsure, ZeroDivisionError):
@@ -201,8 +219,8 @@ class Instance:
                     return True
         return False
 
-    def _fail(self, claim: Claim, ruling: Ruling, record: Record) -> None:
-        witness = Witness(self._case, ruling)
+    def _fail(self, claim: Claim, witness: Witness) -> None:
+        record = self._log.records[claim.name]
         if self._log.role == "property" and claim.sizes:
             inputs = {name: self._case.inputs[name] for name in claim.free_names}
             case = Case(shrunk(claim, inputs, lambda simpler: Case(simpler, claim).screen(claim).refutes), claim)

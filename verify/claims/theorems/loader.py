@@ -33,6 +33,7 @@ class Topic:
     entries: Sequence[Statement | Routine]
     #: If not empty, only these ids and those below them are reported.
     wanted: Sequence[str] = ()
+    is_built_in: bool = False
 
     @property
     def statements(self) -> list[Statement]:
@@ -75,7 +76,7 @@ def load(*sources: Named) -> list[Topic]:
                 raise _unknown(source, list(topic.listed))
             asked = topics[name].wanted if name in topics else None
             wanted = [*(asked or ()), source.lower()] if part and (asked is None or asked) else []
-            topics[name] = Topic(name, topic.about, topic.entries, wanted)
+            topics[name] = Topic(name, topic.about, topic.entries, wanted, is_built_in=True)
     return list(topics.values())
 
 

@@ -20,7 +20,7 @@ DIGITS = 50
 class Record:
     """The evidence about one claim."""
 
-    #: Statements about concrete numbers that were decided exactly; and those decided for every value of a parameter.
+    #: Statements that were decided exactly: about concrete numbers; and with a parameter, or a choice of `obtain`.
     exact: list[str] = field(default_factory=list)
     parametric: list[str] = field(default_factory=list)
     attained: list[str] = field(default_factory=list)
@@ -33,6 +33,8 @@ class Record:
     #: What could be neither confirmed nor refuted.
     doubts: list[str] = field(default_factory=list)
     failure: Finding | None = None
+    #: The doubts of a function that has the claim's own name, which no proof of the claim lays to rest.
+    unfinished: list[str] = field(default_factory=list)
 
     def merge(self, other: "Record") -> None:
         for name, mine in vars(self).items():
@@ -94,7 +96,8 @@ def confirm(condition: object, statement: str, kind: EvidenceKind | None = None)
     `kind` says what the condition was computed in. By default that follows from the function's decorator.
     """
     log = current()
-    if not isinstance(condition, bool | np.bool_) and not getattr(condition, "is_Boolean", False):
+    is_sympys = getattr(condition, "is_Boolean", False) and getattr(condition, "is_Atom", False)
+    if not isinstance(condition, bool | np.bool_) and not is_sympys:
         raise InputError(f"confirm takes True or False, not a {type(condition).__name__}: use all(...)")
     if not condition:
         raise AssertionError(f"it is not so that {statement}")

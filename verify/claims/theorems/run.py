@@ -66,7 +66,9 @@ class Run:
             log = self.logs[routine]
             for name, record in log.records.items():
                 records[name].merge(record)
-            if routine.role != "property" and routine.id not in log.records:
+            if routine.id in log.records:
+                records[routine.id].unfinished += log.records[routine.id].doubts
+            elif routine.role != "property":
                 records[routine.id].merge(_borrowed(log))
         return dict(records)
 

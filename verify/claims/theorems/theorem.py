@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from verify.proof.outline import Step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-#: By module, so that a theorem is run even if no name is left pointing to it.
+#: By the module that was loading, so that a theorem is run even if no name is left pointing to it.
 DECLARED: dict[str, list["Theorem"]] = defaultdict(list)
 
 
@@ -112,7 +112,7 @@ class Theorem:
 
     def __post_init__(self) -> None:
         frame = inspect.currentframe()
-        while frame and frame.f_globals is globals():
+        while frame and frame.f_code.co_name != "<module>":
             frame = frame.f_back
         DECLARED[frame.f_globals.get("__name__", "") if frame else ""].append(self)
         self.scope = replace(extend(Claim(), self.setting, bare_shows=False), owes_definedness=True)

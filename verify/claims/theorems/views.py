@@ -31,7 +31,7 @@ def run_blocks(done: Sequence[tuple[Topic, Sequence[Finding]]]) -> Iterator[Bloc
     )
     everything = [each for _, findings in done for each in findings]
     for finding in (each for each in everything if each.standing is not Verdict.PASS):
-        yield Heading(f"{finding.id}: {finding.verdict}", 3)
+        yield Heading(f"{finding.id}: {_verdict(finding).text}", 3)
         yield Text(finding.reason, finding.standing.tone)
         if finding.counterexample:
             yield Values(finding.counterexample)
@@ -51,10 +51,10 @@ def _verdict(finding: Finding) -> Text:
         return Text(finding.verdict + expected, "good" if finding.verdict is Verdict.PROVED else "plain")
     if "failed_step" in finding.extra and finding.verdict is not Verdict.REFUTED:
         return Text("its proof fails", "bad")
-    return Text(
-        "not refuted" if finding.standing.exit_status == 1 != finding.verdict.exit_status else finding.verdict,
-        finding.standing.tone,
-    )
+    if finding.standing is Verdict.UNDECIDED:
+        return Text(finding.standing, "unsure")
+    is_unexpected_success = finding.standing is Verdict.FAIL and finding.verdict.exit_status != 1
+    return Text("not refuted" if is_unexpected_success else finding.verdict, finding.standing.tone)
 
 
 def _cases(finding: Finding, kind: str) -> str:
