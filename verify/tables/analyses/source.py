@@ -180,5 +180,5 @@ def _refuse_too_many(data: Data) -> None:
 
 
 def _refuse_out_of_scale(name: str, variable: str, variance: float | Fraction, mean: float | Fraction = 0) -> None:
-    if not _SCALES[0] < variance < _SCALES[1] or abs(mean) > _SCALES[1]:
+    if not _SCALES[0] < variance < _SCALES[1] or not -_SCALES[1] <= mean <= _SCALES[1]:
         raise InputError(f"{name}: the variance or mean of {variable!r} is outside {_SCALES[0]:g} to {_SCALES[1]:g}")
