@@ -69,7 +69,7 @@ def precise():
 
 def floats():
     for size in (500, 1000, 2000):
-        square, repeats = np.random.default_rng(1).normal(size=(size, size)), {500: 9, 1000: 5, 2000: 3}[size]
+        square, repeats = np.random.default_rng(1).normal(size=(size, size)), {500: 9, 1000: 5, 2000: 1}[size]
         cases = [("eigh", "", _symmetric(size), 1e-13), ("svd", "", square, 1e-12)]
         if size == 1000:
             cases.append(("eigh", ", rank 1", np.outer(square[0], square[0]), 1e-13))
@@ -83,8 +83,8 @@ def floats():
 
 
 def _pca(job, rows, target=None):
-    peer = seconds(lambda: np.linalg.svd(rows, full_matrices=False), 1 if target else 3)
-    return _dearer(job, seconds(lambda: certified.pca(rows), 3), peer, "NumPy's thin SVD", target)
+    peer = seconds(lambda: np.linalg.svd(rows, full_matrices=False), 1)
+    return _dearer(job, seconds(lambda: certified.pca(rows), 1), peer, "NumPy's thin SVD", target)
 
 
 def data():
