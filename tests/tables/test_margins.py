@@ -9,7 +9,7 @@ import pytest
 from tests.tables import analyses
 from tests.tables.judgements import LOADINGS, NAMES, ROTATED, assert_doubt, judged, matrix, moved, series
 from tests.tables.printers import counted, grid
-from tests.tables.support import DATA, VALUES, found
+from tests.tables.support import DATA, VALUES, VECTORS, found
 from verify import check_table
 from verify.methods.factoring import likelihood_factors
 
@@ -167,3 +167,19 @@ def test_only_factanal_s_own_sizes_may_have_other_signs(names, off, is_excused):
     table = pd.DataFrame(reversed_, counted(names, 2), counted(names, 2)).round(3)
     text = f"Promax(4)\n{matrix(pattern, stem=names, digits=3)}Factor Correlations:\n{table}\n"
     assert ("factanal" in judged(text)[2]) == is_excused
+
+
+def test_a_table_that_fits_nothing_is_not_held_to_a_rival_that_barely_does():
+    result = check_table("pca", "Eigenvalues of the covariance matrix\n[1] 2.6 1.9\n", data=DATA)
+    assert (result.verdict, found(result, "convention")) == ("undecided", None)
+    assert result.results[0].reason.startswith("no known convention explains")
+
+
+def test_one_cell_cannot_show_another_divisor_and_two_can():
+    assert judged(series("Eigenvalues", VALUES[:1] * 0.99) + matrix(VECTORS), matrix=DATA.corr()) == ("fail", 1, "")
+    assert_doubt(judged(series("Eigenvalues", VALUES[:2] * 0.99) + matrix(VECTORS), matrix=DATA.corr()), "divisor")
+
+
+def test_a_slip_in_the_input_s_own_figures_is_wrong_whatever_the_rotation():
+    means = grid(moved(DATA.mean(), 0.3, 0)[:, None], NAMES, ["Mean"])
+    assert judged(series("Eigenvalues", VALUES) + f"Rotation: equamax\n\nDescriptives\n{means}\n")[:2] == ("fail", 1)
