@@ -22,6 +22,7 @@ MORE = [
     "P.T @ S @ P + trace(W.T @ L @ W)",
     "K @ X",
     "diag(v) @ diag(S @ v) @ A",
+    "inv(A) @ diag(v) + diag(S @ v)",
     "X[1:2, :] @ v + X[:1, :] @ v + sum(X[m - 2 :, 1:])",
     "sum(eigvals(S)[:1]) - svdvals(X)[1]",
     "block([[v, A]]) @ block([[x], [v]])",
@@ -100,3 +101,9 @@ def test_a_formula_has_the_truth_of_its_tree(text):
     model, node = Model(), parse_expression(text, SCOPE)
     formula = model.translation.formula(node)
     assert model.formula(formula) == model.evaluation.value(node) != model.formula(formula.negation)
+
+
+@pytest.mark.parametrize("shape", ["m - n, 1", "1, m - n"])
+def test_zero_matrices_of_different_shapes_are_different_arguments(shape):
+    # An empty product is 1.
+    assert Translation().poly(parse_expression(f"prod(zeros({shape})) - prod(0)", SCOPE)).terms
