@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Literal
 
 from verify.document import Block, Tone
@@ -26,6 +26,12 @@ def whole_number(name: str, value: Any, least: int, most: float = math.inf) -> i
         span = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
         raise InputError(f"{name} must be a whole number {span}, not {value!r}")
     return int(value)
+
+
+def allowed_seconds(time_limit: Any) -> float:
+    if not isinstance(time_limit, Real) or not float(time_limit) > 0:
+        raise InputError(f"the time limit must be a positive number of seconds, not {time_limit!r}")
+    return float(time_limit)
 
 
 class Verdict(StrEnum):

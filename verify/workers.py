@@ -25,13 +25,15 @@ from typing import Any, Literal, Self, TypeVar
 
 import psutil
 
-from verify.evidence import OUR_FAULT, InputError, whole_number
+from verify.evidence import OUR_FAULT, InputError, allowed_seconds, whole_number
 
 Job = Callable[[], Any]
 Key = TypeVar("Key")
 
 _POLL_SECONDS = 0.05
 _ORPHAN_GRACE_SECONDS = 5
+#: Timers refuse many more seconds than this.
+_FOR_EVER = 10**8
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,7 @@ class Worker:
     """
 
     def __init__(self, time_limit: float = math.inf, megabytes: float = math.inf) -> None:
-        if not time_limit > 0:
-            raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
-        self.time_limit = time_limit
+        self.time_limit = allowed_seconds(time_limit)
         #: How far the process may grow beyond its size at birth.
         self.megabytes = megabytes
         self._process: psutil.Process | None = None
@@ -203,7 +203,7 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
 def _die_after(seconds: float) -> None:
     """Keep a hung job from outliving a parent that was killed."""
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(math.ceil(seconds) if seconds < 2**31 else 0)
+    signal.alarm(math.ceil(seconds) if seconds < _FOR_EVER else 0)
 
 
 class _TimeIsUp(BaseException):
@@ -223,7 +223,7 @@ def patience(seconds: float) -> Iterator[None]:
     handler = signal.signal(signal.SIGVTALRM, ring)
     try:
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, _FOR_EVER))
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -6,7 +6,7 @@ from verify.cli.common import data_options, progress_bar, reported
 from verify.evidence import Result
 
 
-@click.command("certify")
+@click.command("certify", short_help="Compute a spectrum with guaranteed error bounds.")
 @click.argument("method", type=click.Choice(["pca", "svd", "eigh", "cca"], case_sensitive=False))
 @click.argument("file")
 @click.option("--digits", type=int, metavar="N", help="Digits of the largest value.  [default: those of float64]")
@@ -17,7 +17,7 @@ from verify.evidence import Result
     metavar="ERROR",
     help="Error allowed in RESULT, of the largest value.  [default: 100 n eps]",
 )
-@click.option("--ddof", type=int, help="Variances divide by the rows less this (pca).  [default: 1]")
+@click.option("--ddof", type=int, metavar="N", help="Variances divide by the rows less this (pca).  [default: 1]")
 @click.option("--standardize", is_flag=True, help="Use the correlation matrix (pca).")
 @data_options
 @reported

@@ -22,9 +22,7 @@ _INTERRUPTED = 130
 FILE = click.Path(path_type=Path)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, metavar="N", help="Seed of the inputs.  [default: 0]"
-)
+seed_option = click.option("--seed", default=DEFAULT_SEED, metavar="N", help="Seed of the inputs.  [default: 0]")
 jobs_option = click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one a core]")
 
 
@@ -95,8 +93,14 @@ def _deliver(result: Result, as_json: bool, junit: Path | None, html: Path | Non
         save_text(html, report.as_html_page(result.title, [*opening, *result.blocks]))
 
 
-def wants_json() -> bool:
-    return bool(click.get_current_context().params["as_json"])
+def say(answer: Block, **facts: Any) -> None:
+    """An answer that is no verdict, such as a list; with --json, the same as these facts."""
+    from verify import report
+
+    if click.get_current_context().params["as_json"]:
+        click.echo(json.dumps({"format": JSON_FORMAT, **facts}, indent=1))
+    else:
+        report.show([answer])
 
 
 @contextmanager

@@ -1,13 +1,13 @@
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from verify.cli.common import FILE, jobs_option, progress_bar, reported, seed_option, time_limit_option, wants_json
+from verify.cli.common import FILE, jobs_option, progress_bar, reported, say, seed_option, time_limit_option
 from verify.conformance.options import TIME_LIMIT, Options, dtype_names
 from verify.conformance.suites import METHODS
-from verify.evidence import JSON_FORMAT, InputError, Result
+from verify.document import Table, Text
+from verify.evidence import InputError, Result
 from verify.saving import save_text
 
 
@@ -64,10 +64,6 @@ def command(
     return check_implementation(str(method), target, **options)
 
 
-def _say(text: str, **facts: Any) -> None:
-    click.echo(json.dumps({"format": JSON_FORMAT, **facts}, indent=1) if wants_json() else text)
-
-
 def _list(method: str | None) -> None:
     from verify.conformance.adapters import adapters
 
@@ -75,16 +71,16 @@ def _list(method: str | None) -> None:
     examples = {adapter.library: adapter for adapter in chosen}
     versions = {library: adapter.version() for library, adapter in examples.items()}
     rows = [{"method": item.method, "name": item.name, "version": versions[item.library]} for item in chosen]
-    lines = [f"{row['method']:14}{row['name']:44}{row['version'] or 'not installed'}" for row in rows]
-    _say("\n".join(lines), adapters=rows)
+    shown = [[item.method, item.name, versions[item.library] or "not installed"] for item in chosen]
+    say(Table(["method", "adapter", "version"], shown), adapters=rows)
 
 
 def _survey(method: str | None, page: Path, seed: int, jobs: int | None) -> None:
     from verify.conformance.writing.survey import survey
 
-    with progress_bar("adapters") as progress:
+    with progress_bar("Surveying") as progress:
         save_text(page, survey(method, seed, jobs, progress))
-    _say(f"Wrote {page}.", page=str(page))
+    say(Text(f"Wrote {page}."), page=str(page))
 
 
 def _export(method: str, folder: Path, given: dict[str, Any], quiet: bool) -> None:
@@ -94,4 +90,4 @@ def _export(method: str, folder: Path, given: dict[str, Any], quiet: bool) -> No
         method, folder, Options(given["seed"], dtype_names(given["dtype"]), given["strict"], given["tolerance"] or 0.0)
     )
     if not quiet:
-        _say(f"Wrote {count} cases to {folder}.", folder=str(folder), cases=count)
+        say(Text(f"Wrote {count} cases to {folder}."), folder=str(folder), cases=count)

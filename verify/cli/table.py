@@ -8,7 +8,7 @@ from verify.cli.common import FILE, data_options, jobs_option, progress_bar, rep
 from verify.evidence import InputError, Result
 
 
-@click.command("table")
+@click.command("table", short_help="Say which cells of a printed table are wrong.")
 @click.argument("targets", nargs=-1, required=True, metavar="METHOD | CASE.toml... | FOLDER")
 @click.option("--printed", type=FILE, metavar="FILE", help="The table as pasted; - reads standard input.")
 @click.option("--data", type=FILE, metavar="FILE", help="The data, one row an observation.")

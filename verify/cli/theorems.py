@@ -1,11 +1,10 @@
-import json
 from typing import Any
 
 import click
 
-from verify.cli.common import jobs_option, progress_bar, reported, seed_option, time_limit_option, wants_json
+from verify.cli.common import jobs_option, progress_bar, reported, say, seed_option, time_limit_option
 from verify.document import Table
-from verify.evidence import JSON_FORMAT, Result
+from verify.evidence import Result
 
 
 @click.command("theorems", short_help="Check the built-in theorems, or your own theorem files.")
@@ -34,12 +33,8 @@ def command(names: tuple[str, ...], only_list: bool, **options: Any) -> Result |
 
 
 def _list(names: tuple[str, ...]) -> None:
-    from verify import report
     from verify.claims.theorems.loader import load
     from verify.claims.theorems.views import listing
 
     claims = listing(load(*names))
-    if wants_json():
-        click.echo(json.dumps({"format": JSON_FORMAT, "results": claims}, indent=1))
-    else:
-        report.show([Table(["id", "kind", "says"], [[each["id"], each["kind"], each["says"]] for each in claims])])
+    say(Table(["id", "kind", "says"], [[each["id"], each["kind"], each["says"]] for each in claims]), results=claims)

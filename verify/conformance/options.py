@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 
-from verify.evidence import DEFAULT_SEED, InputError, whole_number
+from verify.evidence import DEFAULT_SEED, InputError, allowed_seconds, whole_number
 
 TIME_LIMIT = 20.0
 #: A tolerance this wide would let anything through, so a check that has it is not counted.
@@ -30,8 +30,7 @@ class Options:
         whole_number("the seed", self.seed, 0)
         if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < VACUOUS:
             raise InputError(f"the tolerance is a relative error from 0 to below {VACUOUS}, not {self.tolerance!r}")
-        if not isinstance(self.time_limit, Real) or not self.time_limit > 0:
-            raise InputError(f"the time limit must be a positive number of seconds, not {self.time_limit!r}")
+        allowed_seconds(self.time_limit)
 
 
 def dtype_names(given: str | type | Iterable[str | type]) -> tuple[str, ...]:

@@ -162,14 +162,17 @@ def _sweep_until(start: Floats, least_gain: float) -> Floats:
     return rotation
 
 
-def _svd_steps(start: Floats, tolerance: float, limit: int) -> Floats:
-    """Step to the gradient's orthogonal factor until its nuclear norm stalls. This can stall far from a maximum."""
+def orthomax_steps(start: Floats, tolerance: float, limit: int, weight: float = 1.0) -> Floats:
+    """Step to the gradient's orthogonal factor until its nuclear norm stalls. This can stall far from a maximum.
+
+    A `weight` of 1 gives varimax, and 0 quartimax.
+    """
     rotation, previous = np.eye(start.shape[1]), 0.0
     for _ in range(limit):
         turned = start @ rotation
-        left, singular, right = np.linalg.svd(start.T @ (turned**3 - turned * (turned**2).mean(axis=0)))
+        left, singular, right = np.linalg.svd(start.T @ (turned**3 - weight * turned * (turned**2).mean(axis=0)))
         rotation = left @ right
-        if singular.sum() < previous * (1 + tolerance):
+        if singular.sum() <= previous * (1 + tolerance):
             break
         previous = singular.sum()
     return rotation
@@ -177,7 +180,7 @@ def _svd_steps(start: Floats, tolerance: float, limit: int) -> Floats:
 
 _STOPS: dict[str, Callable[[Floats], Floats]] = {
     "optimum": lambda start: _sweep_until(start, (100 * EPS) ** 2),
-    "r": lambda start: _svd_steps(start, 1e-5, 1000),
+    "r": lambda start: orthomax_steps(start, 1e-5, 1000),
     "spss": lambda start: _sweep_until(start, 1e-5),
-    "sklearn": lambda start: _svd_steps(start, 1e-6, 100),
+    "sklearn": lambda start: orthomax_steps(start, 1e-6, 100),
 }

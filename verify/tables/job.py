@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.document import Block, Heading, Table, Text
-from verify.evidence import Finding, InputError, Result, Verdict
+from verify.evidence import Finding, InputError, Result, Verdict, allowed_seconds
 from verify.tables.analyses.source import Hints
 from verify.tables.auditing import audit_case
 from verify.tables.cases import METHODS, Case, Variables, case_files, named_paste, read_case, variable_names
@@ -17,8 +17,6 @@ from verify.tables.presenting import blocks_of, finding_of
 from verify.workers import patience, run_each
 
 TIME_LIMIT = 120.0
-#: The timer refuses more seconds than about this.
-_FOR_EVER = 1e8
 
 Report = tuple[Finding, list[Block]]
 
@@ -73,8 +71,7 @@ def check_cases(
     files = list(dict.fromkeys(file for path in map(Path, paths) for file in case_files(path)))
     if len(files) == 1:
         return _alone(*_from_file(files[0], time_limit))
-    if not (time_limit > 0 and (jobs is None or jobs > 0)):
-        raise InputError("the time limit and the number of jobs must be positive")
+    allowed_seconds(time_limit)
     reports: dict[Path, Report] = {}
     for file, outcome in run_each({file: partial(_in_book, file, time_limit) for file in files}, jobs):
         reports[file] = outcome.value or _unjudged(str(file), Verdict.UNDECIDED, f"the check {outcome.reason}")
@@ -106,11 +103,9 @@ def _from_file(file: Path, time_limit: float) -> Report:
 
 
 def _checked(name: str, case: Case, time_limit: float) -> Report:
-    if not time_limit > 0:
-        raise InputError(f"the time limit must be positive, not {time_limit}")
     try:
         # A timer and not a worker, which would cost a small table more than its check does.
-        with patience(min(time_limit, _FOR_EVER)):
+        with patience(allowed_seconds(time_limit)):
             paste, audit = audit_case(case)
     except TimeoutError:
         return _unjudged(name, Verdict.UNDECIDED, f"the check ran out of time after {time_limit:.3g} s (--time-limit)")

@@ -7,7 +7,7 @@ import numpy as np
 from verify.evidence import InputError
 from verify.methods.factoring import Factors
 from verify.methods.inputs import Floats
-from verify.methods.rotation import Rotated
+from verify.methods.rotation import Rotated, orthomax_steps
 
 #: scikit-learn's randomised SVD is exact while there are at most this many more variables than factors.
 _OVERSAMPLING = 10
@@ -23,16 +23,9 @@ class NoisyFactors(Factors):
 
 
 def quartimax(loadings: Floats, kaiser: bool, tolerance: float = 0.0, steps: int = 2000) -> Rotated:
-    """Maximise the sum of fourth powers, by steps to the gradient's orthogonal factor."""
+    """Maximise the sum of fourth powers."""
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True) if kaiser else np.abs(loadings).max()
-    start = loadings / np.where(lengths > 0, lengths, 1.0)
-    turn, previous = np.eye(loadings.shape[1]), 0.0
-    for _ in range(steps):
-        left, singular, right = np.linalg.svd(start.T @ (start @ turn) ** 3)
-        turn = left @ right
-        if singular.sum() <= previous * (1 + tolerance):
-            break
-        previous = singular.sum()
+    turn = orthomax_steps(loadings / np.where(lengths > 0, lengths, 1.0), tolerance, steps, weight=0)
     return Rotated(loadings @ turn, turn)
 
 
