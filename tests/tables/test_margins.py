@@ -1,6 +1,7 @@
 """How much must agree, and how far a cell must be off, before a verdict is given."""
 
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from tests.tables.printers import counted, grid
 from tests.tables.support import DATA, VALUES, VECTORS, found
 from verify import check_table
 from verify.methods.factoring import likelihood_factors
+from verify.tables.balls import Ball
+from verify.tables.judging import doubts
 
 VARIMAX = "Varimax with Kaiser normalisation"
 
@@ -183,3 +186,29 @@ def test_one_cell_cannot_show_another_divisor_and_two_can():
 def test_a_slip_in_the_input_s_own_figures_is_wrong_whatever_the_rotation():
     means = grid(moved(DATA.mean(), 0.3, 0)[:, None], NAMES, ["Mean"])
     assert judged(series("Eigenvalues", VALUES) + f"Rotation: equamax\n\nDescriptives\n{means}\n")[:2] == ("fail", 1)
+
+
+@pytest.mark.parametrize(
+    ("count", "slip", "digits", "verdict", "cells"),
+    [(6, 0, 4, "pass", 18), (6, 0.1, 4, "fail", 18), (3, 0.3, 2, "fail", 15), (3, 0.3, 1, "pass", 12)],
+)
+def test_an_unlabelled_series_is_judged_only_if_enough_of_it_agrees(count, slip, digits, verdict, cells):
+    text = matrix(LOADINGS) + series("Something", moved(VALUES[:count], slip, 1), digits)
+    result = check_table("pca", text, data=DATA)
+    assert (result.verdict, found(result, "cells_checked")) == (verdict, cells)
+
+
+def test_the_stopping_allowance_is_what_the_agreeing_cells_leave(monkeypatch):
+    def allowance(moves, excess):
+        item = SimpleNamespace(blank=np.zeros(12, bool), units=np.full(12, 1e-3))
+        exact = Ball.around(np.zeros(12))
+        match = SimpleNamespace(item=item, expected=np.zeros(12), frame=SimpleNamespace(iterated=True), unsigned=exact)
+        monkeypatch.setattr(doubts, "changes", lambda *_: np.array(moves))
+        return doubts.reach_of_stopping(SimpleNamespace(matches={0: match}), None, ["another rule"], np.array(excess))
+
+    one_off = [0.005] + [-1e-4] * 11
+    # Eleven cells agree to a quarter of a unit, so at most a fortieth of the way to the other rule was gone.
+    assert allowance([0.2] + [0.01] * 11, one_off)[:2] == pytest.approx([0.005, 0.00025])
+    # Where the other cells hardly move, twice the way is allowed.
+    assert allowance([0.002] + [1e-6] * 11, one_off)[0] == pytest.approx(0.004)
+    assert allowance([0.002] + [0] * 11, one_off)[0] == pytest.approx(0.004)
