@@ -72,7 +72,8 @@ def scales() -> st.SearchStrategy[Fraction]:
 def matrices(draw: st.DrawFn, kind: str, *sizes: Sizes) -> Matrix:
     """A matrix of one of the claim language's kinds: `matrices("orthonormal", 5, 2)`."""
     if kind not in KINDS or len(sizes) != len(KINDS[kind].sizes.split()):
-        raise InputError(f"the kinds are {', '.join(f'{k.name}({k.sizes})' for k in KINDS.values())}")
+        usages = (", ".join([repr(each.name), *each.sizes.split()]) for each in KINDS.values())
+        raise InputError(f"the kinds, with their sizes, are {'; '.join(usages)}")
     chosen = [_size(draw, size) for size in sizes]
     variable, rng = Variable("A", KINDS[kind], tuple(map(number, chosen))), Random(draw(_SEEDS))
     for style in (draw(st.sampled_from(MIXTURE)), *["wide"] * 50):

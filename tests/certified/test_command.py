@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from sklearn.decomposition import PCA
 
 from tests.certified import oracles
-from verify.certified import floating, summary
+from verify.certified import certify, floating, summary
 from verify.certified.printing import certain, certain_decimals
 from verify.cli import main
 from verify.datafiles import layout
@@ -177,3 +177,8 @@ def test_against_files(folder):
     table[2, 3] += 0.001
     np.savetxt("typo.csv", table, fmt="%.4f", delimiter=",")
     assert json.loads(run("pca data.csv --against typo.csv --json").stdout)["results"][2]["reason"].endswith("number 3")
+
+
+def test_a_computation_that_runs_out_of_time_is_undecided():
+    data = np.random.default_rng(0).normal(size=(300, 200))
+    assert certify("svd", data, digits=300, time_limit=0.01).verdict == "undecided"

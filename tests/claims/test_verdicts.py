@@ -183,6 +183,16 @@ def test_a_refuted_claim_gets_its_repair(text, repair):
     assert check_claim(text).results[0].extra["repairs"][0]["hypothesis"] == repair
 
 
+def test_no_repair_is_offered_that_the_counterexample_meets():
+    finding = check_claim("let S: pd(p); let t: positive; show is_psd(thresholded(S, t))").results[0]
+    assert (finding.verdict, finding.extra.get("repairs")) == ("refuted", None)
+
+
+def test_a_counterexample_near_an_edge_has_short_entries():
+    text = "let R: correlation(3); assume R[0, 1] > 0.7 and R[1, 2] > 0.7; show R[0, 2] > 0"
+    assert max(len(entry) for row in judged(text).finding.counterexample["R"] for entry in row) <= 9
+
+
 def test_necessity_tells_needed_hypotheses_from_idle_ones():
     text = "let S: pd(n); let t: real; assume t > 0; show is_psd(t * S)"
     verdicts = {

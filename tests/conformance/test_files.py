@@ -78,6 +78,17 @@ def test_a_script_shows_the_fault_until_it_is_fixed(name, tmp_path):
     assert status(script) == 0
 
 
+def test_a_script_keeps_the_import_path_and_tells_a_missing_target_from_a_fault(cli, tmp_path, monkeypatch):
+    (tmp_path / "src").mkdir()
+    (mine := tmp_path / "src" / "mylib.py").write_text("def eigh(A): return {'values': A.diagonal()}")
+    with monkeypatch.context() as patch:
+        patch.setenv("PYTHONPATH", "src")
+        script = tmp_path / cli("impl", "eigh", "mylib:eigh", "--repro", "faults", "--json").json["repro"][0]
+    assert subprocess.run([sys.executable, script], capture_output=True, check=False).returncode == 1
+    mine.unlink()
+    assert subprocess.run([sys.executable, script], capture_output=True, check=False).returncode == 2
+
+
 @pytest.mark.parametrize(("method", "adapter"), [("angles", "scipy.subspace_angles"), ("varimax", "r.varimax")])
 def test_a_script_for_an_adapter_stands_alone(method, adapter, tmp_path):
     if adapter.startswith("r.") and not shutil.which("Rscript"):

@@ -23,6 +23,11 @@ def test_the_lesson_is_replayed_on_the_students_matrix(values):
     assert "lost = 69" in text
 
 
+def test_the_students_matrix_may_be_a_file(tmp_path):
+    (tmp_path / "my data.csv").write_text("a;b\n1;2\n3;4\n5;7\n")
+    assert "sqrt(2690) + 52" in str(verify.explain("pca", f"X = {tmp_path / 'my data.csv'}", figures=False))
+
+
 def test_later_variables_are_chosen_to_fit_the_students():
     assert "delta = 1" in str(verify.explain("gap", "S = [[3, 0, 0], [0, 2, 0], [0, 0, 1]]", figures=False))
 

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from sklearn.cross_decomposition import CCA
+from sklearn.decomposition import FactorAnalysis
 
 from tests.tables import analyses
 from tests.tables.support import DATA, VALUES, VECTORS, found, outcome
@@ -130,13 +132,14 @@ def test_factanal_prints_its_correlations_before_it_sets_the_signs():
     pattern, phi = analyses.promax(analyses.varimax(analyses.loadings(DATA.corr(), 2)), 4)
     names = ["Factor1", "Factor2"]
 
-    def verdict(above, below):
+    def verdict(above, below, **stated):
         blocks = pd.DataFrame(pattern, DATA.columns, names), pd.DataFrame([[1, above], [below, 1]], names, names)
         text = "Loadings:\n{}\n\nFactor Correlations:\n{}\n".format(*(block.round(3) for block in blocks))
-        return check_table("factor", text, data=DATA).verdict
+        return check_table("factor", text, data=DATA, **stated).verdict
 
     r = phi[0, 1]
     assert [verdict(r, r), verdict(-r, -r), verdict(r, -r)] == ["pass", "undecided", "fail"]
+    assert verdict(-r, -r, rotation="promax") == "undecided"
 
 
 def test_a_second_analysis_in_the_paste_is_not_a_slip():
@@ -186,3 +189,28 @@ def test_the_readers_options_reach_it(tmp_path, monkeypatch):
     inputs = ["years.csv --header", "bare.csv --no-header --decimal comma", "book.xlsx --sheet plain", "book.xlsx"]
     assert [status(start + given) for given in inputs] + [status("case.toml")] == [0, 0, 0, 2, 0]
     assert status(start + "years.csv --no-header") != 0
+
+
+@pytest.mark.parametrize("slip", [0, 0.3])
+def test_standard_errors_beside_the_loadings_do_not_hide_a_column(slip):
+    loadings = analyses.loadings(DATA.corr(), 2)
+    loadings[2, 1] += slip
+    rows = "".join(f"{name:9}{a:6.3f} (0.04)  {b:6.3f} (0.11)\n" for name, (a, b) in zip(DATA, loadings, strict=True))
+    result = check_table("pca", f"Loadings\n           PC1    PC2\n{rows}", data=DATA)
+    assert (result.verdict, found(result, "cells_checked")) == ("fail" if slip else "pass", 12)
+
+
+@pytest.mark.parametrize(("options", "given"), [({"tol": 1e-12}, "data"), ({"scale": False}, "data"), ({}, "matrix")])
+def test_scikit_learn_s_cca_does_not_fail_where_it_is_not_reproduced(options, given):
+    x, y = DATA.columns[:2], DATA.columns[2:]
+    model = CCA(**options).fit(DATA[x], DATA[y])
+    text = f">>> cca.x_rotations_\n{model.x_rotations_}\n>>> cca.y_rotations_\n{model.y_rotations_}\n"
+    assert check_table("cca", text, x=x, y=y, **{given: DATA if given == "data" else DATA.corr()}).verdict != "fail"
+
+
+def test_scikit_learn_s_factors_are_in_doubt_without_the_data():
+    loadings = FactorAnalysis(2, tol=1e-8).fit((DATA - DATA.mean()) / DATA.std(ddof=0)).components_.round(3)
+    loadings[1, 2] += 0.02
+    result = check_table("factor", f">>> fa.components_\n{loadings}\n", matrix=DATA.corr())
+    assert result.verdict == "undecided"
+    assert "scikit-learn" in found(result, "doubtful_cells")[0]["remark"]

@@ -138,3 +138,41 @@ def test_zeros_are_numbers_beside_blanks_and_in_a_series():
 def test_one_doubtful_zero_does_not_hide_a_slip():
     text = "Component Matrix\n1\neduc .864\nsalary .940\nsalbegin .917\njobtime .000\nprevexp -.178\n"
     assert ".864" in outcome(check_table("pca", text, matrix=EMPLOYEE))[1]
+
+
+def test_a_wrong_sign_that_mends_two_angles_is_no_excerpt():
+    assert outcome(check_table("pca", EMPLOYEE_TABLE.replace("-.194", " .194"))) == ("undecided", [])
+    assert outcome(check_table("pca", EMPLOYEE_TABLE.replace("-.178", " .178"))) == ("fail", [".178"])
+
+
+def test_a_footer_is_not_taken_for_the_variable_that_an_excerpt_leaves_out():
+    loadings = analyses.loadings(DATA.corr(), 2)
+    body = grid(np.vstack([loadings[1:], VALUES[:2]]), [*DATA.columns[1:], "Eigenvalue"], counted("PC", 2))
+    assert check_table("pca", f"Loadings\n{body}\n", data=DATA).ok
+
+
+def test_communalities_may_be_of_more_components_than_are_shown():
+    loadings = analyses.loadings(DATA.corr(), 3)
+    body = grid(np.column_stack([loadings[:, :2], (loadings**2).sum(axis=1)]), DATA.columns, ["PC1", "PC2", "h2"])
+    assert check_table("pca", f"Loadings\n{body}\n", data=DATA).ok
+
+
+def test_as_many_eigenvalues_as_rows_are_not_all_if_their_shares_fall_short():
+    spectrum = grid(np.column_stack([VALUES, VALUES.cumsum() / 0.06])[:5], counted("", 5), ["Total", "Cumulative %"])
+    body = grid(analyses.loadings(DATA.corr(), 2)[:5], DATA.columns[:5], counted("", 2))
+    assert check_table("pca", f"Total Variance Explained\n{spectrum}\n\nComponent Matrix\n{body}\n").verdict != "fail"
+
+
+def test_a_cumulative_share_that_rounds_to_one_does_not_show_every_column():
+    values, vectors = analyses.eigen((DATA * [1000, 1, 1, 1, 1, 1]).cov())
+    shares = np.column_stack([values, values.cumsum() / values.sum()])[:3]
+    spectrum = grid(shares, counted("", 3), ["Eigenvalue", "Cumulative"], 2)
+    body = grid(vectors[:3, :3], DATA.columns[:3], counted("Prin", 3), 2)
+    assert check_table("pca", f"Eigenvalues\n{spectrum}\n\nEigenvectors\n{body}\n").verdict != "fail"
+
+
+def test_loadings_of_variables_with_large_variances_may_exceed_one():
+    S = DATA.corr() * np.outer(*[[3, 0.5, 0.5, 0.5, 0.5, 0.5]] * 2)
+    initial, body = grid(np.diag(S)[:, None], DATA.columns, ["Initial"]), analyses.loadings(S, 2)
+    text = f"Communalities\n{initial}\n\nComponent Matrix\n{grid(body, DATA.columns, counted('', 2))}\n"
+    assert check_table("pca", text).verdict != "fail"

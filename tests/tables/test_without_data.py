@@ -98,8 +98,9 @@ def test_orthogonality_finds_a_wrong_sign_and_a_lost_point():
     slipped = EMPLOYEE_TABLE.replace(" .917", "-.917")
     assert outcome(check_table("pca", slipped, columns=EMPLOYEE.columns)) == ("fail", ["-.917"])
     assert outcome(check_table("pca", f"{slipped}\n{SPECTRUM}")) == ("fail", ["-.917"])
-    alone = check_table("pca", slipped)  # Rows may have been left out.
-    assert (alone.verdict, [cell["printed"] for cell in found(alone, "doubtful_cells")]) == ("undecided", ["-.917"])
+    assert outcome(check_table("pca", slipped)) == ("fail", ["-.917"])
+    alone = check_table("pca", EMPLOYEE_TABLE.replace(".917", ".652"))  # Rows may have been left out.
+    assert (alone.verdict, [cell["printed"] for cell in found(alone, "doubtful_cells")]) == ("undecided", [".652"])
     assert outcome(check_table("pca", EMPLOYEE_TABLE.replace(".965", " 965"))) == ("fail", ["965"])
 
 

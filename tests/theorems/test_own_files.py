@@ -201,3 +201,10 @@ def test_ctrl_c_stops_the_workers_and_prints_what_had_finished(tmp_path):
     assert "interrupted" in output
     assert workers
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_pytest_finds_a_theorem_file_beside_the_test(tmp_path):
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests" / "mine.py").write_text(HEADER + 't.claim("c", "1 < 2")')
+    (tmp_path / "tests" / "test_mine.py").write_text('import verify\ntest = verify.theorem_tests("mine.py")')
+    assert b"1 passed" in subprocess.check_output([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path)

@@ -68,7 +68,7 @@ class Directions:
         if rows != len(side.vectors) or columns <= max(order) or columns > max(given, rows):
             raise InputError(
                 f"{numbers.key!r} must hold {given} vectors of length {len(side.vectors)}, "
-                f"but holds {columns} of length {rows}"
+                f"but holds {columns} of length {rows}. In a table, each row is one value and then its vector"
             )
         theirs.check_size(numbers.key, side.vectors.size)
         self.found, self.side, self.vectors = found, side, numbers.exact[:, order]

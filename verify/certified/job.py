@@ -1,5 +1,6 @@
 """`verify certify`: from a data file to a report."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -16,7 +17,8 @@ from verify.certified.spectra import Cca, Pca, Spectrum, Svd, Uncertified, exact
 from verify.datafiles import Data, Progress, read_chunks, read_matrix
 from verify.datafiles.data import gathered
 from verify.document import Block, Heading, Text
-from verify.evidence import Finding, InputError, Result, Verdict
+from verify.evidence import Finding, InputError, Result, Verdict, allowed_seconds
+from verify.workers import patience
 
 _METHODS: dict[str, tuple[str, type[Spectrum], tuple[str, ...]]] = {
     "pca": ("principal components", Pca, ("columns", "ddof", "standardize")),
@@ -44,6 +46,7 @@ def certify(
     digits: int | None = None,
     against: Any = None,
     tolerance: float | None = None,
+    time_limit: float = math.inf,
     progress: Progress | None = None,
     **reading: Any,
 ) -> Result:
@@ -79,10 +82,12 @@ def certify(
 
     title = f"Certified {subject} of {_name(data, 'the data')}"
     try:
-        found, comparison = (solve(digits), None) if other is None else _compared(solve, digits, other, tolerance)
-    except Uncertified as failure:
-        blocks: list[Block] = [Heading(title, 1), Text(f"undecided: {failure}.", "unsure")]
-        return Result(title, [Finding("certified", Verdict.UNDECIDED, reason=str(failure))], blocks)
+        with patience(allowed_seconds(time_limit)):
+            found, comparison = (solve(digits), None) if other is None else _compared(solve, digits, other, tolerance)
+    except (Uncertified, TimeoutError) as failure:
+        reason = str(failure) or f"it ran out of time after {time_limit:.3g} s"
+        blocks: list[Block] = [Heading(title, 1), Text(f"undecided: {reason}.", "unsure")]
+        return Result(title, [Finding("certified", Verdict.UNDECIDED, reason=reason)], blocks)
     first = seen[0]
     rows = rows or len(first.cells)
     parts = [summary.of_spectrum(found, first.columns, digits)]

@@ -60,7 +60,7 @@ def of_spectrum(found: Spectrum, names: Sequence[str] | None, digits: int | None
             blocks += table.blocks(names)
     identified = sum(cluster.identified for cluster in found.clusters)
     detail = f"{count} {_noun(found)}{'s' if count > 1 else ''} enclosed, {identified} with an identified direction"
-    blocks.append(Text(f"certified: {detail}. Every digit shown is correctly rounded.", "good"))
+    blocks.append(Text(f"pass: {detail}. Every digit shown is correctly rounded.", "good"))
     centres = [_centre(value, found.digits) for value in found.values]
     extra = {
         "values": centres,

@@ -66,7 +66,7 @@ def _save_proofs(judged: Sequence[Judgement], path: Path) -> str:
     if not (proofs := [each.certificate for each in judged if each.certificate]):
         return "No proof, so no certificate was saved."
     save_text(path, certificates.as_file(proofs))
-    return f"Saved in {path}."
+    return f"Saved {len(proofs)} proof{'s' * (len(proofs) > 1)} in {path}."
 
 
 def replay_certificate(
@@ -135,8 +135,8 @@ def _judge(claim: Claim, seed: int, necessity: bool) -> Iterator[Judgement]:
         return
     verdict, found = judgement.finding.verdict, list[dict[str, Any]]()
     if verdict is Verdict.REFUTED or (necessity and verdict is not Verdict.UNDECIDED):
-        key, variations = ("repairs", repairs) if verdict is Verdict.REFUTED else ("necessity", weakened)
-        for variation in variations(claim, seed):
+        key = "repairs" if verdict is Verdict.REFUTED else "necessity"
+        for variation in repairs(claim, seed, judgement.witness) if key == "repairs" else weakened(claim, seed):
             found = [*found, variation]
             yield replace(judgement, finding=replace(judgement.finding, extra={**judgement.finding.extra, key: found}))
 

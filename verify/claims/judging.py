@@ -38,6 +38,8 @@ class Judgement:
     finding: Finding
     #: The two sides at the counterexample.
     sides: dict[str, Written] = field(default_factory=dict)
+    #: The counterexample, as exact inputs.
+    witness: dict[str, Any] = field(default_factory=dict)
     certificate: dict[str, Any] | None = None
 
 
@@ -148,7 +150,7 @@ def refutation(claim: Claim, witness: Witness) -> Judgement:
     finding = _finding(claim, Verdict.REFUTED, evidence, reason, counterexample=inputs, extra={"sympy": code})
     # `and` stops at the first part that fails, so what only later parts need was not assumed.
     reached = replace(claim, conclusions=claim.goals[: claim.goals.index(ruling.node) + 1])
-    return Judgement(replace(finding, assuming=assumptions(reached)), sides)
+    return Judgement(replace(finding, assuming=assumptions(reached)), sides, case.inputs)
 
 
 def proof_evidence(facts: Sequence[str], steps: int = 0, lemmas: Sequence[str] = ()) -> Evidence:

@@ -73,9 +73,13 @@ def _simpler_matrices(claim: Claim, best: list[dict[str, Any]]) -> Iterator[dict
     for each in variables:
         A = best[0][each.name]
         top = max(abs(A).flat) or 1
-        rounded = (np.vectorize(lambda x, n=n: fmpq(round(x * n / top)), [object])(A) for n in (1, 2, 5, 10))  # noqa: B023
+        rounded = [_rounded(A * n / top) for n in (1, 2, 5, 10)] + [_rounded(A * n) / n for n in (10, 100, 1000, 10**5)]
         for B in (A * 0, filled(len(A), A.shape[1], lambda i, j: i == j), _whole(A), -A, *rounded):
             yield best[0] | {each.name: B}
+
+
+def _rounded(A: Matrix) -> Matrix:
+    return filled(len(A), A.shape[1], lambda i, j: round(A[i, j]))
 
 
 def _whole(A: Matrix) -> Matrix:
@@ -87,9 +91,8 @@ def _simpler_entries(claim: Claim, best: list[dict[str, Any]]) -> Iterator[dict[
     for each in _rational_variables(claim, best[0]):
         for i, j in np.ndindex(best[0][each.name].shape):
             x = best[0][each.name][i, j]
-            for value in map(
-                fmpq, (0, 1, -1, round(x / 2), round(x), -x, *(fmpq(round(x * n), n) for n in (2, 10, 100)))
-            ):
+            near = (fmpq(whole(x * n), n) for n in (2, 10, 100, 1000) for whole in (fmpq.floor, fmpq.ceil))
+            for value in map(fmpq, (0, 1, -1, round(x / 2), round(x), -x, *near)):
                 A = best[0][each.name].copy()
                 A[i, j] = value
                 if each.kind.symmetry and i != j:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 from typing import Any
 
+from verify.claims.cases import Case, Status
 from verify.claims.judging import Budget, judgements
 from verify.evidence import Finding, InputError, Verdict
 from verify.language.claim import Claim, Hypothesis
@@ -25,20 +27,26 @@ def _verdict_on(claim: Claim, seed: int, shrink: bool) -> Finding:
     return judgement.finding
 
 
-def repairs(claim: Claim, seed: int) -> Iterator[dict[str, Any]]:
-    """Added hypotheses that leave a refuted claim proved or unrefuted."""
+def repairs(claim: Claim, seed: int, witness: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Added hypotheses that rule out the counterexample, and leave the claim proved or unrefuted."""
+    # A brief search that misses the claim's own counterexamples says nothing by missing those of a repair.
+    is_telling = cache(lambda: _verdict_on(claim, seed, shrink=False).verdict is Verdict.REFUTED)
     found: list[str] = []
     for words, text in _extra_hypotheses(claim):
-        if len(found) < _MOST_REPAIRS and not any(each in text for each in found):
-            finding = _verdict_on(extend(claim, f"assume {text}"), seed, shrink=False)
-            if finding.verdict in (Verdict.PROVED, Verdict.UNREFUTED):
-                found.append(text)
-                yield {
-                    "hypothesis": words,
-                    "assume": text,
-                    "verdict": finding.verdict,
-                    "detail": finding.evidence[0].detail,
-                }
+        if len(found) == _MOST_REPAIRS or any(each in text for each in found):
+            continue
+        repaired = extend(claim, f"assume {text}")
+        if Case(witness, repaired).screen(repaired).status is not Status.OUTSIDE:
+            continue
+        finding = _verdict_on(repaired, seed, shrink=False)
+        if finding.verdict is Verdict.PROVED or (finding.verdict is Verdict.UNREFUTED and is_telling()):
+            found.append(text)
+            yield {
+                "hypothesis": words,
+                "assume": text,
+                "verdict": finding.verdict,
+                "detail": finding.evidence[0].detail,
+            }
 
 
 def _extra_hypotheses(claim: Claim) -> Iterator[tuple[str, str]]:

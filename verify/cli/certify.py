@@ -1,8 +1,9 @@
+import math
 from typing import Any
 
 import click
 
-from verify.cli.common import data_options, progress_bar, reported
+from verify.cli.common import data_options, progress_bar, reported, time_limit_option
 from verify.evidence import Result
 
 
@@ -20,6 +21,7 @@ from verify.evidence import Result
 @click.option("--ddof", type=int, metavar="N", help="Variances divide by the rows less this (pca).  [default: 1]")
 @click.option("--standardize", is_flag=True, help="Use the correlation matrix (pca).")
 @data_options
+@time_limit_option(math.inf, "the computation")
 @reported
 def command(method: str, file: str, **options: Any) -> Result:
     """Compute a spectrum with guaranteed error bounds, and print only the digits that are certain.

@@ -4,6 +4,7 @@ import functools
 import gc
 import inspect
 import json
+import math
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -27,7 +28,7 @@ jobs_option = click.option("--jobs", type=int, metavar="N", help="Worker process
 
 
 def time_limit_option(default: float, subject: str) -> Decorator:
-    text = f"Time allowed for {subject}.  [default: {default:g}]"
+    text = f"Time allowed for {subject}." + (f"  [default: {default:g}]" if default < math.inf else "")
     return click.option("--time-limit", type=float, default=default, metavar="SECONDS", help=text)
 
 

@@ -31,6 +31,7 @@ def command(
     \b
       verify explain gap
       verify explain pca --with "X = [[1, 2], [3, 4], [5, 7]]"
+      verify explain pca --with "X = data.csv"
       verify explain --all --html course
     """
     from verify.claims.theorems.loader import built_in_names, load

@@ -45,7 +45,8 @@ def optional(module: str, purpose: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        raise InputError(f'{purpose} needs the `files` extra: run pip install ".[files]" in a clone') from None
+        remedy = 'run `pip install openpyxl pyarrow`, or `pip install ".[files]"` in a clone'
+        raise InputError(f"{purpose} needs the `files` extra: {remedy}") from None
 
 
 def text_sheet(path: Path, decimal: str | None) -> Sheet:

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from verify.arithmetic.inputs import exact_matrix
 from verify.claims.binding import constant, exact_inputs, sizes_in
 from verify.claims.candidates import Candidates
 from verify.claims.cases import Case, Status
@@ -23,13 +24,14 @@ from verify.workers import run_each
 
 LARGEST_SIDE = 30
 _SECONDS_FOR_A_VALUE, _MEGABYTES_FOR_A_VALUE = 5, 300
+_DATA_FILE = re.compile(r".+\.(csv|tsv|txt|xlsx|npy|parquet)", re.IGNORECASE)
 _ATTEMPTS = 150
 _ENOUGH = 16
 _COST_OF_A_ZERO = 25
 
 
 def students_values(given: str | Sequence[str] | Mapping[str, Any]) -> dict[str, Any]:
-    """From assignments in the claim language, "X = [[1, 2], [3, 4]]; r = 1", or from values by name."""
+    """From assignments, "X = [[1, 2], [3, 4]]; r = 1" or "X = data.csv", or from values by name."""
     if isinstance(given, Mapping):
         values = exact_inputs(given)
     elif not isinstance(given, str | Sequence) or not all(isinstance(each, str) for each in given):
@@ -48,13 +50,21 @@ def students_values(given: str | Sequence[str] | Mapping[str, Any]) -> dict[str,
 
 def _computed(texts: Mapping[str, str]) -> dict[str, Any]:
     """In a worker, since a short expression can ask for any amount of work."""
-    work = {name: partial(constant, name, text, LARGEST_SIDE) for name, text in texts.items()}
+    work = {name: partial(_value, name, text) for name, text in texts.items()}
     values = {}
     for name, outcome in run_each(work, 1, _SECONDS_FOR_A_VALUE, _MEGABYTES_FOR_A_VALUE):
         if outcome.stopped:
             raise InputError(f"{name} is too much for a lesson: computing it {outcome.reason}")
         values[name] = outcome.value
     return values
+
+
+def _value(name: str, text: str) -> Any:
+    if not _DATA_FILE.fullmatch(text := text.strip("\"'")):
+        return constant(name, text, LARGEST_SIDE)
+    from verify.datafiles import read_data
+
+    return exact_matrix(read_data(text).require_complete().fractions())
 
 
 def example_for(claim: Claim, usual: Mapping[str, Any], own: Mapping[str, Any]) -> Case:

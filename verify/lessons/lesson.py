@@ -186,10 +186,10 @@ class Lesson:
             yield Text(f"`verify explain {entries[0].id}` goes through one of these.", "faint")
             return
         if statements:
-            yield Reveal(f"{len(statements)} more claims", list(self._statements(statements)))
+            yield Reveal(f"More claims ({len(statements)})", list(self._statements(statements)))
         if examples:
             yield Reveal(
-                f"{len(examples)} more examples", [block for each in examples for block in self._routine(each)]
+                f"More examples ({len(examples)})", [block for each in examples for block in self._routine(each)]
             )
 
     def _exercise(self, number: int, routine: Routine) -> Iterator[Block]:

@@ -5,19 +5,24 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from verify.document import Block
+from verify.document import Block, Heading
 from verify.report.plots import as_data_uri
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 
+_PARTS_WORTH_LISTING = range(5, 30)
+
+
 def as_html_page(title: str, blocks: Sequence[Block]) -> str:
-    return _templates().get_template("page.html").render(title=title, blocks=blocks)
+    parts = list(dict.fromkeys(block for block in blocks if isinstance(block, Heading) and block.level == 2))
+    contents = parts if len(parts) in _PARTS_WORTH_LISTING else []
+    return _templates().get_template("page.html").render(title=title, blocks=blocks, contents=contents)
 
 
 def as_html_fragment(blocks: Sequence[Block]) -> str:
-    return _templates().get_template("blocks.html").render(blocks=blocks)
+    return _templates().get_template("blocks.html").render(blocks=blocks, contents=[])
 
 
 @cache

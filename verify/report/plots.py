@@ -7,7 +7,7 @@ from typing import Any
 from verify.document import Plot, Series
 from verify.evidence import InputError
 
-MISSING_EXTRA = 'Figures need Matplotlib: run `pip install ".[plot]"` in your clone of Eigenproof.'
+MISSING_EXTRA = 'Figures need the `plot` extra: run `pip install matplotlib`, or `pip install ".[plot]"` in a clone.'
 
 # Told apart with the common kinds of colour blindness too.
 _COLOURS = ("#0072b2", "#d55e00", "#1c2430", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

@@ -82,7 +82,7 @@ def check_cases(
     rows: list[list[str | Text]] = [[one.id, Text(one.verdict, one.verdict.tone), one.reason] for one in findings]
     overall = Verdict.overall(finding.verdict for finding in findings)
     passed = sum(finding.verdict is Verdict.PASS for finding in findings)
-    blocks += [Heading("All tables", 1), Table(("Case", "Verdict", "Why"), rows)]
+    blocks += [Heading("All tables", 1), Table(("case", "verdict", "why"), rows)]
     return Result("Tables", findings, [*blocks, Text(f"{overall}: {passed} of {len(files)} tables pass", overall.tone)])
 
 

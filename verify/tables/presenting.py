@@ -8,6 +8,7 @@ from verify.document import Heading, Table, Text, Tone
 from verify.evidence import Finding
 from verify.tables.marks import Audit, Status, counted
 from verify.tables.paste import Block, Cell, Paste
+from verify.tables.words import role_of_title
 
 #: Colour alone is lost in a log, so each status also has a sign.
 _LOOKS: dict[Status | None, tuple[Tone, str]] = {
@@ -21,6 +22,7 @@ _COLUMNS_AT_ONCE = 8
 #: Of a larger block, only the rows and columns with something to see are shown.
 _CELLS_IN_FULL = 600
 _MOST_LISTED = 50
+_MOST_RIVALS = 3
 
 
 def _located(paste: Paste) -> Iterator[tuple[Cell, str, str]]:
@@ -50,7 +52,7 @@ def _unchecked(paste: Paste, audit: Audit) -> list[dict[str, Any]]:
         numbers = {(i, j) for i, cells in enumerate(block.cells) for j, cell in enumerate(cells) if _has_digits(cell)}
         if not left:
             continue
-        what = block.rows[0] if block.inline else f"all of {_name(block)}"
+        what = block.rows[0] if block.inline else f"the numbers under '{_name(block)}'"
         if left != numbers:
             columns, rows = sorted({j for _, j in left}), sorted({i for i, _ in left})
             if len(columns) < len(block.columns):
@@ -71,7 +73,7 @@ def _is_unchecked(cell: Cell, audit: Audit) -> bool:
 
 
 def _name(block: Block) -> str:
-    titles = [line for line in block.title[-2:] if len(line.split()) > 1] or block.title
+    titles = [line for line in block.title[-2:] if len(line.split()) > 1 or role_of_title(line)] or block.title
     return titles[-1][:80].lstrip(") ").rstrip(":=( ") if titles else "the block"
 
 
@@ -101,19 +103,19 @@ def blocks_of(finding: Finding, paste: Paste, audit: Audit) -> Iterator[Shown]:
     if audit.readings:
         rows = [(name, meaning, str(audit.supported.get(name, ""))) for name, meaning in audit.readings]
         width = 3 if audit.supported else 2
-        yield Table(("Printed", "Checked as", "Digits the input supports")[:width], [row[:width] for row in rows])
-    yield from _listed("Wrong cells", finding.extra["wrong_cells"], "bad", "Perhaps")
-    yield from _listed("Cells in doubt", finding.extra["doubtful_cells"], "unsure", "Why")
+        yield Table(("printed", "checked as", "digits the input supports")[:width], [row[:width] for row in rows])
+    yield from _listed("Wrong cells", finding.extra["wrong_cells"], "bad", "perhaps")
+    yield from _listed("Cells in doubt", finding.extra["doubtful_cells"], "unsure", "why")
     if unchecked := finding.extra["unchecked"]:
         yield Heading("Not checked")
         yield from (Text(f"line {entry['line']}: {entry['what']}", "faint") for entry in unchecked[:_MOST_LISTED])
         yield from _more(len(unchecked))
-    yield Heading("Verdict")
+    yield Text("")
     yield from map(Text, audit.notes)
     if audit.convention:
         yield Text(f"Convention: {audit.convention}.")
-        yield from (Text(f"Fits equally: {other}.", "faint") for other in audit.equally[:6])
-        yield from _more(len(audit.equally), 6)
+        yield from (Text(f"Fits equally: {other}.", "faint") for other in audit.equally[:_MOST_RIVALS])
+        yield from _more(len(audit.equally), _MOST_RIVALS)
     yield Text(f"{audit.verdict}: {audit.reason}", audit.verdict.tone)
 
 
@@ -135,7 +137,7 @@ def _listed(title: str, entries: list[dict[str, Any]], tone: Tone, last: str) ->
             ]
             for e in entries[:_MOST_LISTED]
         ]
-        yield Table(("Line", "Row", "Column", "Printed", "Expected", last), rows, align="rllrrl")
+        yield Table(("line", "row", "column", "printed", "expected", last), rows, align="rllrrl")
         yield from _more(len(entries))
 
 

@@ -96,6 +96,8 @@ class Stated:
     from_r: bool = False
     #: The output is Stata's, which keeps data in single precision.
     from_stata: bool = False
+    #: The output is scikit-learn's.
+    from_sklearn: bool = False
     #: The table has the markup of knitr's kable.
     from_kable: bool = False
 
@@ -145,6 +147,7 @@ def stated_in(lines: Iterable[str], pasted: str) -> Stated:
         cutoff=max(map(float, cutoffs), default=None),
         from_r=bool(re.search(r"\b(principal|fa|factanal)\(", text)) and not re.search(r"min\.err|max\.it|eps", text),
         from_stata=bool(re.search(r"number of obs +=", text)),
+        from_sklearn=bool(re.search(r"factoranalysis|\b(components|noise_variance|[xy]_rotations)_(?!\w)", text)),
         from_kable="-:|" in pasted or "{tabular}{l|r" in pasted,
     )
 
@@ -155,9 +158,10 @@ def _captured(pattern: str, text: str) -> list[str]:
 
 def stated_by_user(pasted: Stated, program: str | None, choices: Mapping[str, Any]) -> Stated:
     """Add what the user states, which overrides the paste."""
-    if program is not None and program.lower() not in PROGRAMS:
+    program = None if program is None else program.lower().replace(".", "-")  # As `verify impl` spells it.
+    if program is not None and program not in PROGRAMS:
         raise InputError(f"unknown program {program!r}; choose from {', '.join(PROGRAMS)}")
-    allowed = {aspect: frozenset(values.split()) for aspect, values in PROGRAMS.get(str(program).lower(), {}).items()}
+    allowed = {aspect: frozenset(values.split()) for aspect, values in PROGRAMS.get(str(program), {}).items()}
     numbers = {"factors": pasted.factors, "cutoff": pasted.cutoff}
     for aspect, value in choices.items():
         if checked_aspect(aspect) in numbers:
@@ -174,7 +178,7 @@ def stated_by_user(pasted: Stated, program: str | None, choices: Mapping[str, An
         cutoff=numbers["cutoff"],
         binding=bool(allowed),
         from_r=pasted.from_r or "r" in allowed.get("stop", ()),
-        from_stata=pasted.from_stata or str(program).lower().startswith("stata"),
+        from_stata=pasted.from_stata or str(program).startswith("stata"),
     )
 
 

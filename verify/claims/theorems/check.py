@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from verify.claims.theorems.loader import Named, load
@@ -47,10 +48,15 @@ def _result(run: Run) -> Result:
 
 
 def theorem_tests(*theorems: Named, seed: int = DEFAULT_SEED, examples: int = EXAMPLES) -> Any:
-    """A pytest function with one test a claim: `test_claims = verify.theorem_tests("my_theorem.py")`."""
+    """A pytest function with one test a claim: `test_claims = verify.theorem_tests("my_theorem.py")`.
+
+    A file is looked for beside the test's own file, and then in the working directory.
+    """
     import pytest
 
-    topics = load(*theorems)
+    beside = Path(sys._getframe(1).f_globals.get("__file__", "")).parent
+    found = {each: beside / each for each in theorems if isinstance(each, str | Path) and str(each).endswith(".py")}
+    topics = load(*(found[each] if each in found and found[each].is_file() else each for each in theorems))
 
     @cache
     def result(place: int) -> Result:

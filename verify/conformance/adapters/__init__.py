@@ -62,8 +62,11 @@ def adapters(method: str | None = None) -> list[Adapter]:
 
 
 def adapter_for(method: str, name: str) -> Adapter:
-    fitting = {adapter.name.lower(): adapter for adapter in adapters(method)}
-    if name.lower() not in fitting:
+    def spelled(name: str) -> str:
+        return name.lower().replace("-", ".")  # `verify table --as` has r-prcomp for r.prcomp.
+
+    fitting = {spelled(adapter.name): adapter for adapter in adapters(method)}
+    if spelled(name) not in fitting:
         names = ", ".join(adapter.name for adapter in fitting.values()) or "it has none"
         raise InputError(f"{name!r} is not module:name, file.py:name, or one of the adapters for {method}: {names}")
-    return fitting[name.lower()]
+    return fitting[spelled(name)]

@@ -116,10 +116,11 @@ def ordinary(draw: Draw) -> Iterator[Inputs]:
 
 
 def labels(draw: Draw) -> Iterator[Inputs]:
-    """The labels are taken to be 0 to K - 1, or the classes to be sorted."""
+    """The labels are taken to be 0 to K - 1, or to fit a byte, or the classes to be sorted."""
     plain = _classes(draw, [4, 8, 6], 3, [2, 0.5])
     yield plain | {"y": plain["y"] + 1}
     yield plain | {"y": np.array([7, 2, 40])[plain["y"]]}
+    yield plain | {"y": np.array([256, 0, 3])[plain["y"]]}
 
 
 def tied_spectrum(draw: Draw) -> Iterator[Inputs]:

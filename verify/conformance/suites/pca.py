@@ -136,6 +136,12 @@ def long_sums(draw: Draw) -> Iterator[Inputs]:
         yield {"X": np.column_stack([index % 16, index // 16 % 16]) + 1900.0, "r": 2}
 
 
+def symmetric_data(draw: Draw) -> Iterator[Inputs]:
+    """Data that happen to be square and symmetric are taken for their own covariance."""
+    half = draw.rng.normal(size=(5, 5))
+    yield {"X": half @ half.T, "r": 2}
+
+
 def fit(estimator: Any, X: Array, r: int) -> dict[str, Any]:
     model = sized(estimator, r)
     # Both ways to the scores are used, on different inputs.
@@ -174,7 +180,7 @@ suite = Suite(
     checks=(variances, components, orthonormality, optimality, scores, mean, ratios, whitened),
     ordinary=ordinary,
     shapes=shapes,
-    families=(*families, long_sums),
+    families=(*families, symmetric_data, long_sums),
     build=lambda draw, structure: {"X": (X := matrices.built(draw, structure)), "r": min(structure.other, *X.shape)},
     centres=True,
     estimator=fit,

@@ -102,7 +102,12 @@ def _pattern(failure: _Failure) -> str:
     }
     miss = np.abs(found - true).max()
     return next(
-        (f"The numbers {how}." for how, guess in guesses.items() if np.abs(found - guess).max() < 1e-4 * miss), ""
+        (
+            f"Before the input is shrunk, the numbers {how}."
+            for how, guess in guesses.items()
+            if np.abs(found - guess).max() < 1e-4 * miss
+        ),
+        "",
     )
 
 

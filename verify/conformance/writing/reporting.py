@@ -18,7 +18,7 @@ def blocks(title: str, findings: Sequence[Finding], facts: Mapping[str, Any]) ->
         report.append(Text(f"Convention: {convention_text(facts['convention'])}."))
     caption = f"A ratio over {THRESHOLD} fails. Digits are those on ordinary inputs, and the fewest on any."
     report.append(
-        Table(["Check", "Verdict", "Inputs", "Worst ratio", "Digits", "Fewest"], [*map(_row, findings)], caption, "llr")
+        Table(["check", "verdict", "inputs", "worst ratio", "digits", "fewest"], [*map(_row, findings)], caption, "llr")
     )
     report += [Text(f"Note: it {note}", "faint") for note in facts["notes"]]
     failed = [finding for finding in findings if finding.standing is not Verdict.PASS]
@@ -28,7 +28,8 @@ def blocks(title: str, findings: Sequence[Finding], facts: Mapping[str, Any]) ->
         if facts.get(key):
             report += [Heading(lead), *(Text(line) for line in facts[key])]
     verdict = Verdict.overall(finding.standing for finding in findings)
-    return [*report, Heading("Verdict"), Text(f"{verdict}: {_tally(findings)}", verdict.tone)]
+    gap = [] if isinstance(report[-1], Table) else [Text("")]
+    return [*report, *gap, Text(f"{verdict}: {_tally(findings)}", verdict.tone)]
 
 
 def _settings(facts: Mapping[str, Any]) -> str:

@@ -34,7 +34,12 @@ from pathlib import Path
 CALLS = $calls
 # The truth about it.
 KNOWN = $known
-TARGET = $target
+sys.path += $search_path
+try:
+    TARGET = $target
+except Exception as error:
+    print(f"error: {error}", file=sys.stderr)
+    sys.exit(2)
 
 faulthandler.enable()
 faulthandler.dump_traceback_later($seconds, exit=True)
@@ -79,6 +84,7 @@ def write(folder: Path, suite: Suite, target: Target, options: Options, finding:
         "calls": bundle.literal([(case.inputs, case.layout) for case in (*witness.earlier, witness.case)]),
         "known": bundle.literal(witness.known),
         "target": _target(bundle, folder, suite, target),
+        "search_path": [os.path.abspath(each) for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each],
         "seconds": min(options.time_limit, 1e6),
         "seed": options.seed,
         "crashed": witness.reply.ending == "crash",

@@ -12,6 +12,7 @@ from verify.tables.consistency.relations import Family, Relation
 from verify.tables.consistency.spectra import canonical_families, spectrum_families
 from verify.tables.marks import Audit, Mark, Status, counted
 from verify.tables.matching.items import Item
+from verify.tables.paste import Cell
 from verify.tables.statements import Stated
 
 _MOST_NOTES = 20
@@ -20,6 +21,9 @@ _MOST_WEIGHED = 200
 #: it is broken so narrowly that a slightly different formula may be meant.
 _DIGITS_UNBROKEN, _DIGITS_BROKEN, _DIGITS_NARROW = 1, 2.5, 5
 _DIGITS_TO_DOUBT = 1.5
+_PLAIN_SLIPS = ("wrong sign", "two digits swapped", "lost decimal point", "misplaced decimal point")
+#: In tolerances.
+_FAR_OFF = 10
 
 
 def check_consistency(method: str, items: Sequence[Item], stated: Stated, size: int | None = None) -> Audit:
@@ -41,7 +45,9 @@ def check_consistency(method: str, items: Sequence[Item], stated: Stated, size: 
     audit.notes = [*dict.fromkeys(notes), *negative][:_MOST_NOTES]
     claims = Counter(relation.claim for relation in relations)
     audit.evidence = [Evidence("certified", f"{claim}, within the printed rounding", n) for claim, n in claims.items()]
-    if negative or any(_is_contradicted(family, breaking, table) for family in adopted):
+    blamed = [cell for cell, mark in marks.items() if mark.status is Status.WRONG and mark.remark in _PLAIN_SLIPS]
+    is_slip = len(blamed) == 1 and any(_is_no_excerpt(family, blamed[0], breaking, table) for family in adopted)
+    if negative or is_slip or any(_is_contradicted(family, breaking, table) for family in adopted):
         named = counted(audit.count(Status.WRONG), "cell")
         audit.verdict, audit.reason = Verdict.FAIL, f"the table contradicts itself; {named} can be singled out"
     elif broken:
@@ -63,6 +69,13 @@ def _is_contradicted(family: Family, breaking: set[Relation], table: Printed) ->
     if family.in_excerpt is None:
         return not breaking.isdisjoint(family.relations)
     return not all(map(table.holds, family.in_excerpt))
+
+
+def _is_no_excerpt(family: Family, cell: Cell, breaking: set[Relation], table: Printed) -> bool:
+    """Missing rows would hardly leave one relation whole, and break two others by just what one plain slip explains."""
+    residuals = (table.residual(one) for one in family.relations if cell in one.cells)
+    far_off = sum(bool(abs(one.middle) > _FAR_OFF * one.radius) for one in residuals)
+    return far_off > 1 and any(one not in breaking and cell not in one.cells for one in family.relations)
 
 
 def _adopt(families: Sequence[Family], breaking: set[Relation], table: Printed) -> tuple[list[Family], list[str]]:

@@ -32,7 +32,7 @@ def loadings_families(items: Sequence[Item], size: int | None, stated: Stated) -
     for item in items:
         if item.role in (Role.LOADINGS, Role.VECTORS, None) and (grid := grid_of(item, "vc")):
             loadings = _Loadings(item, grid, items, stated, correlations)
-            families = [*loadings.columns_families(size), *loadings.rows_families(), *loadings.ranges()]
+            families = [*loadings.columns_families(size), *loadings.rows_families(size), *loadings.ranges()]
             tag = f" {item.block.line}"
             yield from (replace(one, name=one.name + tag, given=[name + tag for name in one.given]) for one in families)
     for common, unique in product(series_of(items, "v", Role.COMMUNALITY), series_of(items, "v", Role.UNIQUENESS)):
@@ -59,7 +59,7 @@ class _Loadings:
         if size:
             return size == count
         for values in series_of(self.items, "c", *VARIANCES):
-            if len(values.cells) == count > len(self.columns):
+            if len(values.cells) == count > len(self.columns) and not self._shares_fall_short(count):
                 return True
             for shares in series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE):
                 if values.leading and shares.leading:
@@ -70,6 +70,10 @@ class _Loadings:
                     if ((np.abs(totals.middle - count) <= totals.radius) & (totals.radius < 0.5)).any():
                         return True
         return False
+
+    def _shares_fall_short(self, count: int) -> bool:
+        sums = (series.leading for series in series_of(self.items, "c", Role.CUMULATIVE))
+        return any(len(one) == count and one[-1].value not in (1, 100) for one in sums)
 
     def _has_every_column(self) -> bool:
         """The number of factors is stated, or a cumulative share of them ends at the whole."""
@@ -105,12 +109,13 @@ class _Loadings:
         given = ["unit length", "eigenvalues"] * principal
         yield Family("orthogonality", angles, certain, given, in_excerpt=None if whole else ())
 
-    def rows_families(self) -> Iterator[Family]:
+    def rows_families(self, size: int | None) -> Iterator[Family]:
         whole = self._has_every_column()
         if len(self.columns) == len(self.rows):
             lengths = each("a row of a full set of components has length 1", self.rows.values(), _above_one)
+            is_full = self._has_every_row(size)  # A cumulative share of 1.00 may hide components of little variance.
             bounds = as_bounds("a row of eigenvectors has length at most 1", lengths)
-            yield Family("unit rows", lengths, given=["unit length"], in_excerpt=None if whole else bounds)
+            yield Family("unit rows", lengths, given=["unit length"], in_excerpt=None if is_full else bounds)
         pairs = list(combinations(self.columns, 2))
         phis = [[phi.get((j, k)) or phi.get((k, j)) for j, k in pairs] for phi in self.correlations]
         betweens = [[cell for cell in phi if cell] for phi in phis if all(phi)]
@@ -149,6 +154,7 @@ class _Loadings:
         yield bounded("the loadings are on one scale", whole)
         standardised = stated.says("scale", "correlation") or self.by_spss or "kaiser" in stated.allowed
         raw = not stated.permits("scale", "correlation") or "raw" in " ".join(item.block.title).lower()
+        raw |= any(cell.value > 1 for one in series_of(self.items, "v", Role.PRIOR) for cell in one.cells.values())
         if standardised and not raw and not self.oblique:
             most = 1.0 if stated.says("extraction", "components") else 2.0  # A Heywood case passes 1.
             yield bounded("a loading is at most 1", [[cell] for cell in item.cells], most)

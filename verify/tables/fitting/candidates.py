@@ -58,16 +58,17 @@ def possible_scalings(method: str, source: Source, stated: Stated) -> list[Scali
     return [scaling for scaling in scalings if stated.allows(scaling.traits)]
 
 
-def possible_counts(items: Sequence[Item], size: int, stated: Stated) -> list[int]:
+def possible_counts(method: str, items: Sequence[Item], size: int, stated: Stated) -> list[int]:
     """How many components may have been retained, of `size`."""
     if stated.factors:
         return [min(stated.factors, size)]
+    has_communalities = any(item.role in (Role.COMMUNALITY, Role.UNIQUENESS) for item in items)
+    guesses = {*range(1, min(size, _MOST_FACTORS_GUESSED) + 1)} if has_communalities else set()
     if widths := _widths(items, size, "vc", "oc", "cc"):
-        return sorted(widths, reverse=True)
-    widths = _widths(items, size, "c")
-    if any(item.role in (Role.COMMUNALITY, Role.UNIQUENESS) for item in items):
-        widths |= set(range(1, min(size, _MOST_FACTORS_GUESSED) + 1))
-    return sorted(widths or {size})
+        # Principal components do not depend on how many are kept, so a table may show fewer.
+        more = {*guesses, size} if guesses and method == "pca" else set()
+        return [*sorted(widths, reverse=True), *sorted(count for count in more if count > max(widths))]
+    return sorted(_widths(items, size, "c") | guesses or {size})
 
 
 def _widths(items: Sequence[Item], size: int, *shapes: str) -> set[int]:

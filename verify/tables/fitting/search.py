@@ -74,7 +74,8 @@ class Search:
         possible = any(meanings(item, kind, self.rules) for item in self.items for kind in ROTATED)
         rotate = possible and (self.method == "factor" or (self.method == "pca" and labelled))
         scalings = possible_scalings(self.method, self.source, self.stated)
-        counts = [1] if self.method == "cca" else possible_counts(self.items, len(self.source.variables), self.stated)
+        size = len(self.source.variables)
+        counts = [1] if self.method == "cca" else possible_counts(self.method, self.items, size, self.stated)
         return list(candidates(self.method, scalings, counts, stated or self.stated, rotate))
 
     def siblings(self, convention: Convention, stated: Stated | None = None) -> list[Convention]:

@@ -69,7 +69,8 @@ class Weighing:
         """With `held`, the convention is taken as the author's whether or not anything agrees with it."""
         marks: dict[Cell, Mark] = {}
         allowances = self._cut(self._stopping_allowance())
-        doubts = {part: "" if held and part.essential else self._doubt_about(part) for part in self.parts}
+        bound = {part for part in self.parts if held and part.essential and not part.is_unsorted_phi}
+        doubts = {part: "" if part in bound else self._doubt_about(part) for part in self.parts}
         elsewhere = {part.match.item.block for part, doubt in doubts.items() if doubt == _ELSEWHERE}
         doubts |= {part: _ELSEWHERE for part in self.parts if part.match.item.block in elsewhere}
         near_doubt = self._doubt_about_last_digits(doubts)
@@ -103,11 +104,20 @@ class Weighing:
             return "too little agrees to tell the convention"
         if part.is_unsorted_phi:
             return "R's factanal prints these for its factors before it sorts them and sets their signs"
+        if self._is_sklearn_unreproduced and part.match.frame.kind != "data":
+            return "scikit-learn's iteration is reproduced only from --data, and with its default options"
         if not self.search.source.count and part.suits_another_divisor:
             return "another divisor, such as n for n - 1, could give it; the data would tell"
         if self._rests_on_unknown_factors(part):
             return "it depends on factors that could not be reproduced"
         return "" if part.fits else self._doubt_about_misfit(part)
+
+    @property
+    def _is_sklearn_unreproduced(self) -> bool:
+        extraction = self.fit.convention.extraction
+        if not self.search.stated.from_sklearn or extraction is None or extraction.only_on:
+            return False
+        return self.search.method == "cca" or extraction.solve is not None
 
     def _doubt_about_misfit(self, part: Part) -> str:
         """Where little of a part agrees, it may be wrong throughout, or be something else than we take it for."""

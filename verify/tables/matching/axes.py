@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from verify.tables.words import Names, component_number
+from verify.tables.words import Names, component_number, role_of_label
 
 Letter = Literal["v", "c", "o"]
 
@@ -77,7 +77,9 @@ class Universe:
         known = [place for place in places if place is not None]
         if not known or 2 * sum(self.observations.exactly(label) is not None for label in labels) > len(labels):
             return None
-        for group in self.groups:
+        # A footer such as "Eigenvalue" is no other name for the one variable that an excerpt leaves out.
+        has_footer = any(place is None and role_of_label(label) for place, label in zip(places, labels, strict=True))
+        for group in () if has_footer else self.groups:
             if len(group) == len(labels) > len(known) and set(known) <= set(group):
                 unused = [place for place in group if place not in known]
                 in_order = all(place in (None, own) for place, own in zip(places, group, strict=True))

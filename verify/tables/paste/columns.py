@@ -68,6 +68,12 @@ def lay_out(rows: Sequence[Row], header: Line | None, above: Sequence[Line], nam
         full = [row.entries for row in rows if len(row.entries) == width]
         spans = [(min(t.start for t in column), max(t.end for t in column)) for column in zip(*full, strict=True)]
     texts = _column_labels(header, labels, spans, by_position) if header else [""] * len(spans)
+    cells = [
+        (j, token) for row, own in zip(rows, places, strict=True) for j, token in zip(own, row.entries, strict=True)
+    ]
+    unbracketed = sorted({j for j, token in cells if not token.text.startswith("(")})
+    if len(labels) == len(unbracketed) < len(texts):  # Standard errors beside the numbers have no heading.
+        texts = [labels[unbracketed.index(j)].text if j in unbracketed else "" for j in range(len(texts))]
     if loose and (known := _places_by_shape(rows, texts)):
         places, loose = known, []
     return Layout(
