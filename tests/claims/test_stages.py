@@ -32,6 +32,7 @@ def last(text, **budget):
         ("let A: matrix(2, 2); show det(inv(A)) * det(A) == 1", "proved", ["proof", "exact"], "in the entries"),
         ("let x: real; show (2).T * x == x + x", "proved", ["proof", "exact"], "for every size"),
         ("let x: unit(1); show sin(exp(10000 + x**2)) == 0", "undecided", [], "no nontrivial input"),
+        ("let A: matrix(n, n); show A != A.T or sum(eigvals(A)) == trace(A)", "proved", ["proof", "exact"], "size"),
         ("show sqrt(2) < 1", "refuted", ["certified"], "left ≈ 1.414214"),
         ("assume 2 < 1; show 1 < 2", "undecided", [], "a hypothesis is not met: 2 < 1 is false"),
         ("let x: real; show x * x >= 0", "proved", ["proof", "exact"], "the hypotheses can be met: x = "),
@@ -81,7 +82,7 @@ def test_generic_entries_prove_nothing_if_the_least_size_fails():
 
 def test_a_proof_that_the_first_attempt_misses_is_found_after_the_search():
     text = "let A, B: psd(n); show trace(A @ B) >= 0"
-    assert last(text, proving=2 * prove(parse_claim(text)).hardest).finding.verdict == "proved"
+    assert last(text, proving=2 * prove(parse_claim(text)).hardest).certificate["method"] == "kernel"
 
 
 def test_what_is_assumed_of_a_chosen_basis_is_said():
@@ -104,6 +105,7 @@ def test_a_refutation_assumes_only_what_was_reached():
     [
         ("show 1 / 0 > 0", "not defined"),
         ("show sum(eigvals([[1, 2], [3, 4]])) > 0", "eigvals takes a symmetric matrix"),
+        ("let A: matrix(n, n); show n < 0; show sum(eigvals(A)) > 0", "A is not one at A = "),
         ("let A: matrix(n, n); show n < 0 and sum(eigvals(A)) > 0", "A is not one at A = "),
     ],
 )
@@ -118,7 +120,8 @@ def test_what_exact_arithmetic_cannot_settle_is_neither_proved_nor_refuted(monke
     assert last("show log(4) > 2 * log(2)").finding.verdict == "undecided"
     assert last("show 1 / (log(4) - 2 * log(2)) != 1").finding.verdict == "undecided"
     assert last("assume log(4) == 2 * log(2); show log(3) == log(3)").finding.verdict == "undecided"
-    assert last("show log(3) == log(3)").certificate["method"] == "kernel"
+    by_the_kernel = last("show log(3) == log(3)")
+    assert (by_the_kernel.finding.verdict, by_the_kernel.certificate["method"]) == ("proved", "kernel")
     doubted = last("let x: positive; show log(x * x) > 2 * log(x) or x == 1").finding
     assert (doubted.verdict, "seems to fail at x = " in doubted.reason) == ("undecided", True)
     assert (
