@@ -75,6 +75,22 @@ def test_patience_ends_a_loop_that_swallows_exceptions():
         stubborn()
 
 
+def test_patience_is_not_lost_in_a_finaliser():
+    def spin():
+        while True:
+            pass
+
+    class Slow:
+        __del__ = staticmethod(spin)
+
+    def job():
+        Slow()
+        spin()
+
+    with pytest.raises(TimeoutError), patience(0.05):
+        job()
+
+
 def test_a_failed_write_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     target = tmp_path / "page.html"
     target.write_text("as it was")

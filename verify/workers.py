@@ -32,6 +32,7 @@ Key = TypeVar("Key")
 
 _POLL_SECONDS = 0.05
 _ORPHAN_GRACE_SECONDS = 5
+_RING_AGAIN_SECONDS = 0.25
 #: Timers refuse many more seconds than this.
 _FOR_EVER = 10**8
 
@@ -220,14 +221,18 @@ def patience(seconds: float) -> Iterator[None]:
     def ring(*_: object) -> None:
         raise _TimeIsUp
 
-    handler = signal.signal(signal.SIGVTALRM, ring)
+    handler, hook = signal.signal(signal.SIGVTALRM, ring), sys.unraisablehook
+    # Python drops an exception that lands in a finaliser or a callback of the collector, so the timer keeps ringing.
+    sys.unraisablehook = lambda dropped: None if dropped.exc_type is _TimeIsUp else hook(dropped)
     try:
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, _FOR_EVER))
+            signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, _FOR_EVER), _RING_AGAIN_SECONDS)
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except _TimeIsUp:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)  # It may have rung just as it was being stopped.
         raise TimeoutError from None
     finally:
         signal.signal(signal.SIGVTALRM, handler)
+        sys.unraisablehook = hook

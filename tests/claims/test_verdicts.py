@@ -183,6 +183,11 @@ def test_a_refuted_claim_gets_its_repair(text, repair):
     assert check_claim(text).results[0].extra["repairs"][0]["hypothesis"] == repair
 
 
+def test_a_counterexample_of_a_large_fixed_size_is_nearly_empty():
+    found = judged("let A, B: symmetric(30); show A @ B == B @ A").finding.counterexample
+    assert sum(entry != "0" for name in "AB" for row in found[name] for entry in row) <= 4
+
+
 def test_no_repair_is_offered_that_the_counterexample_meets():
     finding = check_claim("let S: pd(p); let t: positive; show is_psd(thresholded(S, t))").results[0]
     assert (finding.verdict, finding.extra.get("repairs")) == ("refuted", None)

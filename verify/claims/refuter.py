@@ -24,6 +24,7 @@ USUAL_SIZE = 6
 _MOST_DOUBTS = 2
 _AUDITS = 4
 _PLAIN_BITS = 7
+_HEAVIEST_FIXED_INPUT = 12
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class Refuter:
             if self._try(inputs):
                 self.candidates.last_plan_worked()
             entries = sum(A.size for A in inputs.values() if isinstance(A, np.ndarray))
-            work += 1 + entries // 500 + (self._solver.evaluations - solved_before) / 12
+            # A large input counts as several, but where the sizes are fixed there is no smaller one to turn to.
+            weight = 1 + entries // 500 if self.claim.sizes else min(1 + entries // 500, _HEAVIEST_FIXED_INPUT)
+            work += weight * (1 + (self._solver.evaluations - solved_before) / 12)
 
     def climb(self, evaluations: int, largest: Sequence[int] = (1, 2, 2, 2, 3, 3, 3, 4, 4, 5, USUAL_SIZE)) -> None:
         """Spend about that many float evaluations on pushing inequalities towards failure."""

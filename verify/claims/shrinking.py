@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from verify.arithmetic.base import Matrix
+from verify.arithmetic.inputs import exact_matrix
 from verify.language.claim import Claim, Variable
 from verify.sampling.draws import filled
 
 _MOST_TRIALS = 500
+_LARGE_SIDE = 6
 
 
 def complexity(inputs: dict[str, Any]) -> tuple[int, int]:
@@ -31,7 +34,7 @@ def shrunk(claim: Claim, inputs: dict[str, Any], still_fails: Callable[[dict[str
     trials, improved = 0, True
     while improved:
         improved = False
-        for step in (_smaller_sizes, _simpler_matrices, _simpler_entries):
+        for step in (_smaller_sizes, _corners, _simpler_matrices, _simpler_entries):
             best = [inputs]  # A step reads the latest best as it goes, so that one pass can take many small gains.
             for simpler in step(claim, best):
                 if complexity(simpler) < complexity(best[0]):
@@ -67,6 +70,18 @@ def _rational_variables(claim: Claim, inputs: dict[str, Any]) -> list[Variable]:
     return [each for each in claim.variables if all(type(x) is fmpq for x in inputs[each.name].flat)]
 
 
+def _corners(claim: Claim, best: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Where a large size is fixed, keep only the top left corner of each matrix, within zeros or an identity."""
+    variables = [each for each in _rational_variables(claim, best[0]) if max(best[0][each.name].shape) > _LARGE_SIDE]
+    for side, rest in product((1, 2, 3, 4, 6) if variables else (), (0, 1)):
+        cut = {}
+        for each in variables:
+            A = best[0][each.name]
+            cut[each.name] = exact_matrix(rest * np.eye(len(A), A.shape[1], dtype=int))
+            cut[each.name][:side, :side] = A[:side, :side]
+        yield best[0] | cut
+
+
 def _simpler_matrices(claim: Claim, best: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     variables = _rational_variables(claim, best[0])
     yield best[0] | {each.name: _whole(best[0][each.name]) for each in variables}
@@ -92,7 +107,8 @@ def _simpler_entries(claim: Claim, best: list[dict[str, Any]]) -> Iterator[dict[
         for i, j in np.ndindex(best[0][each.name].shape):
             x = best[0][each.name][i, j]
             near = (fmpq(whole(x * n), n) for n in (2, 10, 100, 1000) for whole in (fmpq.floor, fmpq.ceil))
-            for value in map(fmpq, (0, 1, -1, round(x / 2), round(x), -x, *near)):
+            values = dict.fromkeys(map(fmpq, (0, 1, -1, round(x / 2), round(x), -x, *near)))
+            for value in (value for value in values if _cost(value) < _cost(best[0][each.name][i, j])):
                 A = best[0][each.name].copy()
                 A[i, j] = value
                 if each.kind.symmetry and i != j:

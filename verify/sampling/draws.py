@@ -61,7 +61,7 @@ class Tape:
 
     def entries(self, rows: int, columns: int) -> Matrix:
         start, self.used = self.used, self.used + rows * columns
-        return np.take(self.numbers, range(start, self.used), mode="wrap").reshape(rows, columns)
+        return self.numbers[np.arange(start, self.used) % len(self.numbers)].reshape(rows, columns)
 
     def integer(self, least: int, most: int) -> int:
         return most if self._rng.random() < 0.5 else self._rng.randint(least, most)
