@@ -23,7 +23,7 @@ _INTERRUPTED = 130
 FILE = click.Path(path_type=Path)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-seed_option = click.option("--seed", default=DEFAULT_SEED, metavar="N", help="Seed of the inputs.  [default: 0]")
+seed_option = click.option("--seed", default=DEFAULT_SEED, show_default=True, metavar="N", help="Seed of the inputs.")
 jobs_option = click.option("--jobs", type=int, metavar="N", help="Worker processes.  [default: one a core]")
 
 
