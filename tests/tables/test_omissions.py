@@ -142,7 +142,12 @@ def test_one_doubtful_zero_does_not_hide_a_slip():
 
 def test_a_wrong_sign_that_mends_two_angles_is_no_excerpt():
     assert outcome(check_table("pca", EMPLOYEE_TABLE.replace("-.194", " .194"))) == ("undecided", [])
-    assert outcome(check_table("pca", EMPLOYEE_TABLE.replace("-.178", " .178"))) == ("fail", [".178"])
+    assert outcome(check_table("pca", EMPLOYEE_TABLE.replace(" .965", "-.965"))) == ("fail", ["-.965"])
+
+
+def test_a_wrong_sign_that_explains_few_digits_could_be_a_missing_row():
+    result = check_table("pca", EMPLOYEE_TABLE.replace("-.178", " .178"))
+    assert (result.verdict, [cell["printed"] for cell in found(result, "doubtful_cells")]) == ("undecided", [".178"])
 
 
 def test_a_footer_is_not_taken_for_the_variable_that_an_excerpt_leaves_out():

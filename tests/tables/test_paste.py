@@ -148,3 +148,8 @@ def test_a_damaged_paste_gives_a_report_or_a_message(paste, edits, data):
     with contextlib.suppress(InputError):
         result = check_table("pca", paste + "\n", data=data)
         assert result.to_json()["cells_checked"] > 0 or result.verdict != "pass"
+
+
+def test_a_latex_separator_starts_no_html_entity():
+    (block,) = read_paste("&region&degree\\\\\nPC1&0.50&&minus;0.25\\\\\nPC2&0.75&0.10\\\\\n").blocks
+    assert (block.columns, texts(block)) == (("region", "degree"), [["0.50", "−0.25"], ["0.75", "0.10"]])

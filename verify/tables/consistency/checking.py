@@ -1,5 +1,6 @@
 """Check a table against itself: which relations it is meant to satisfy, and whether it does."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from verify.tables.consistency.matrices import indefinite, matrix_families, prin
 from verify.tables.consistency.mending import Printed, blame
 from verify.tables.consistency.relations import Family, Relation
 from verify.tables.consistency.spectra import canonical_families, spectrum_families
+from verify.tables.judging.parts import ENOUGH_DIGITS
 from verify.tables.marks import Audit, Mark, Status, counted
 from verify.tables.matching.items import Item
 from verify.tables.paste import Cell
@@ -45,16 +47,24 @@ def check_consistency(method: str, items: Sequence[Item], stated: Stated, size: 
     audit.notes = [*dict.fromkeys(notes), *negative][:_MOST_NOTES]
     claims = Counter(relation.claim for relation in relations)
     audit.evidence = [Evidence("certified", f"{claim}, within the printed rounding", n) for claim, n in claims.items()]
-    blamed = [cell for cell, mark in marks.items() if mark.status is Status.WRONG and mark.remark in _PLAIN_SLIPS]
-    is_slip = len(blamed) == 1 and any(_is_no_excerpt(family, blamed[0], breaking, table) for family in adopted)
-    if negative or is_slip or any(_is_contradicted(family, breaking, table) for family in adopted):
+    blamed = [cell for cell, mark in marks.items() if mark.status is Status.WRONG]
+    slips = [cell for cell in blamed if marks[cell].remark in _PLAIN_SLIPS]
+    contradicted = [
+        family
+        for family in adopted
+        if _is_contradicted(family, breaking, table)
+        or (len(slips) == 1 and _is_slip(family, slips[0], breaking, table))
+    ]
+    at_fault = {
+        cell for family in contradicted for one in breaking.intersection(family.relations) for cell in one.cells
+    }
+    audit.marks |= {cell: replace(marks[cell], status=Status.UNSURE) for cell in blamed if cell not in at_fault}
+    if negative or contradicted:
         named = counted(audit.count(Status.WRONG), "cell")
         audit.verdict, audit.reason = Verdict.FAIL, f"the table contradicts itself; {named} can be singled out"
     elif broken:
-        audit.marks |= {
-            cell: replace(one, status=Status.UNSURE) for cell, one in marks.items() if one.status is Status.WRONG
-        }
-        audit.reason = "the table contradicts itself, unless rows or columns were left out"
+        excuses = (excuse for one in adopted if not breaking.isdisjoint(one.relations) for excuse in one.excuses)
+        audit.reason = f"the table contradicts itself, unless {', or '.join(dict.fromkeys(excuses))}"
     elif open_questions:
         audit.reason = f"it is not always so that {open_questions[0]}, and it may not be meant to be"
     elif not marks:
@@ -66,16 +76,19 @@ def check_consistency(method: str, items: Sequence[Item], stated: Stated, size: 
 
 
 def _is_contradicted(family: Family, breaking: set[Relation], table: Printed) -> bool:
+    if family.unless:
+        return False
     if family.in_excerpt is None:
         return not breaking.isdisjoint(family.relations)
     return not all(map(table.holds, family.in_excerpt))
 
 
-def _is_no_excerpt(family: Family, cell: Cell, breaking: set[Relation], table: Printed) -> bool:
-    """Missing rows would hardly leave one relation whole, and break two others by just what one plain slip explains."""
-    residuals = (table.residual(one) for one in family.relations if cell in one.cells)
-    far_off = sum(bool(abs(one.middle) > _FAR_OFF * one.radius) for one in residuals)
-    return far_off > 1 and any(one not in breaking and cell not in one.cells for one in family.relations)
+def _is_slip(family: Family, cell: Cell, breaking: set[Relation], table: Printed) -> bool:
+    """No excuse would leave one relation whole, and break two others by what a plain slip explains to many digits."""
+    residuals = (table.residual(one) for one in family.relations if cell in one.cells and not one.is_bound)
+    far_off = [ratio for one in residuals if (ratio := float(abs(one.middle) / one.radius)) > _FAR_OFF]
+    is_sharp = len(far_off) > 1 and sum(map(math.log10, far_off)) >= ENOUGH_DIGITS
+    return is_sharp and any(one not in breaking and cell not in one.cells for one in family.relations)
 
 
 def _adopt(families: Sequence[Family], breaking: set[Relation], table: Printed) -> tuple[list[Family], list[str]]:
@@ -87,15 +100,22 @@ def _adopt(families: Sequence[Family], breaking: set[Relation], table: Printed) 
         good = [relation for relation in family.relations if relation not in breaking]
         if family.certain and not good and len(bad) > 3 and not bad[0].is_bound:
             partly.append(bad[0].claim)  # No slip breaks them all; the labels may be misplaced.
-        elif family.certain or any(other.name in family.given for other in adopted):
+            continue
+        is_settled = (family.certain and not family.unless) or any(other.name in family.given for other in adopted)
+        is_weighed = not is_settled and (not bad or (len(good) >= len(bad) and not family.has_rivals))
+        # A relation holds by chance about as often as its tolerance is wide, against the size of its cells.
+        digits = sum(map(table.sharpness, good[:_MOST_WEIGHED])) if is_weighed else 0
+        if is_settled or (is_weighed and digits >= _digits_needed(family, bad, table)):
+            adopted.append(replace(family, unless=""))
+        elif family.certain:
             adopted.append(family)
-        elif not bad or (len(good) >= len(bad) and not family.has_rivals):
-            # A relation holds by chance about as often as its tolerance is wide, against the size of its cells.
-            digits = sum(map(table.sharpness, good[:_MOST_WEIGHED]))
-            narrow = any(abs(one.middle) < 5 * one.radius for one in map(table.residual, bad))
-            needed = _DIGITS_UNBROKEN if family.is_likely or not bad else _DIGITS_NARROW if narrow else _DIGITS_BROKEN
-            if digits >= needed:
-                adopted.append(family)
-            elif digits >= _DIGITS_TO_DOUBT:
-                partly.append(family.relations[0].claim)
+        elif digits >= _DIGITS_TO_DOUBT:
+            partly.append(family.relations[0].claim)
     return adopted, partly
+
+
+def _digits_needed(family: Family, bad: Sequence[Relation], table: Printed) -> float:
+    if family.is_likely or not bad:
+        return _DIGITS_UNBROKEN
+    is_narrow = any(abs(one.middle) < 5 * one.radius for one in map(table.residual, bad))
+    return _DIGITS_NARROW if is_narrow else _DIGITS_BROKEN

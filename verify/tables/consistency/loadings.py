@@ -49,7 +49,9 @@ class _Loadings:
         is_whole = len(grid) == len(variables) * len(components)
         self.columns = {j: [grid[i, j] for i in variables] for j in components if is_whole}
         self.rows = {i: [grid[i, j] for j in components] for i in variables if is_whole}
-        self.by_spss = any(line.rstrip("a") == "Component Matrix" for line in item.block.title[-2:])
+        # SPSS keeps this title for unrotated loadings, but authors also put it over the only matrix that they show.
+        is_titled = any(line.rstrip("a") == "Component Matrix" for line in item.block.title[-2:])
+        self.by_spss = is_titled and (not stated.rotations or any(other.rotated for other in items))
         self.unrotated = self.by_spss or not (item.rotated or correlations or stated.rotations)
         self.oblique = not self.unrotated and bool(correlations or stated.may_be_oblique)
 
@@ -58,17 +60,19 @@ class _Loadings:
         count = len(self.rows)
         if size:
             return size == count
-        for values in series_of(self.items, "c", *VARIANCES):
-            if len(values.cells) == count > len(self.columns) and not self._shares_fall_short(count):
-                return True
-            for shares in series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE):
-                if values.leading and shares.leading:
-                    value, share = (
-                        Ball.around(one.leading[0].value, one.leading[0].unit / 2) for one in (values, shares)
-                    )
-                    totals = values.variance(value) / share * np.array([1, 100])
-                    if ((np.abs(totals.middle - count) <= totals.radius) & (totals.radius < 0.5)).any():
-                        return True
+        lengths = [len(values.cells) for values in series_of(self.items, "c", *VARIANCES)]
+        is_listed = count in lengths and count > len(self.columns) and not self._shares_fall_short(count)
+        return is_listed or self._total_counts_rows(within=0.5)
+
+    def _total_counts_rows(self, within: float) -> bool:
+        """Whether the total that shares are taken of is the number of rows, and known that closely."""
+        spectra = series_of(self.items, "c", *VARIANCES)
+        for values, shares in product(spectra, series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE)):
+            if values.leading and shares.leading:
+                value, share = (Ball.around(one.leading[0].value, one.leading[0].unit / 2) for one in (values, shares))
+                totals = values.variance(value) / share * np.array([1, 100])
+                if ((np.abs(totals.middle - len(self.rows)) <= totals.radius) & (totals.radius < within)).any():
+                    return True
         return False
 
     def _shares_fall_short(self, count: int) -> bool:
@@ -94,9 +98,9 @@ class _Loadings:
             return None if whole else bounds
 
         lengths = each("an eigenvector has length 1", self.columns.values(), _above_one)
-        yield Family(
-            "unit length", lengths, is_likely=self.item.role is Role.VECTORS, in_excerpt=if_cut(lengths, principal)
-        )
+        named = self.item.role is Role.VECTORS
+        rivals = not named and (not self.unrotated or self._has_lone_variables)
+        yield Family("unit length", lengths, has_rivals=rivals, is_likely=named, in_excerpt=if_cut(lengths, principal))
         for series in series_of(self.items, "c", *VARIANCES):
             pairs = [[cell, *self.columns[j]] for j, cell in series.cells.items() if j in self.columns]
             sums = each("a column's sum of squares is its variance", pairs, partial(_surplus, series.variance))
@@ -107,7 +111,15 @@ class _Loadings:
         certain = self.by_spss and "Rescaled" not in " ".join(self.item.block.title)
         angles = each("two columns are orthogonal", pairs, _dot)
         given = ["unit length", "eigenvalues"] * principal
-        yield Family("orthogonality", angles, certain, given, in_excerpt=None if whole else ())
+        is_stated = self.stated.says("scale", "correlation") and self.stated.says("rotation", "none")
+        unless = "it is rotated or rescaled" if certain and not is_stated else ""
+        rivals = not self.unrotated  # Simple structure makes rotated columns nearly orthogonal.
+        yield Family("orthogonality", angles, certain, given, rivals, in_excerpt=None if whole else (), unless=unless)
+
+    @property
+    def _has_lone_variables(self) -> bool:
+        """A rotated factor of one variable has a length near 1 too."""
+        return sum(max(abs(cell.value) for cell in column) > 0.9 for column in self.columns.values()) > 1
 
     def rows_families(self, size: int | None) -> Iterator[Family]:
         whole = self._has_every_column()
@@ -115,7 +127,8 @@ class _Loadings:
             lengths = each("a row of a full set of components has length 1", self.rows.values(), _above_one)
             is_full = self._has_every_row(size)  # A cumulative share of 1.00 may hide components of little variance.
             bounds = as_bounds("a row of eigenvectors has length at most 1", lengths)
-            yield Family("unit rows", lengths, given=["unit length"], in_excerpt=None if is_full else bounds)
+            rivals = self._has_lone_variables
+            yield Family("unit rows", lengths, False, ["unit length"], rivals, in_excerpt=None if is_full else bounds)
         pairs = list(combinations(self.columns, 2))
         phis = [[phi.get((j, k)) or phi.get((k, j)) for j, k in pairs] for phi in self.correlations]
         betweens = [[cell for cell in phi if cell] for phi in phis if all(phi)]
@@ -152,13 +165,18 @@ class _Loadings:
             return
         whole = [[cell] for cell in item.cells if cell.is_whole and abs(cell.value) > 9]
         yield bounded("the loadings are on one scale", whole)
-        standardised = stated.says("scale", "correlation") or self.by_spss or "kaiser" in stated.allowed
+        priors = {cell.value for one in series_of(self.items, "v", Role.PRIOR) for cell in one.cells.values()}
         raw = not stated.permits("scale", "correlation") or "raw" in " ".join(item.block.title).lower()
-        raw |= any(cell.value > 1 for one in series_of(self.items, "v", Role.PRIOR) for cell in one.cells.values())
-        if standardised and not raw and not self.oblique:
-            most = 1.0 if stated.says("extraction", "components") else 2.0  # A Heywood case passes 1.
-            yield bounded("a loading is at most 1", [[cell] for cell in item.cells], most)
-            yield bounded("a communality is at most 1", self.rows.values(), most)
+        is_usual = stated.says("scale", "correlation") or self.by_spss or "kaiser" in stated.allowed
+        if not is_usual or raw or max(priors, default=1) > 1 or self.oblique:
+            return
+        standardised = stated.says("scale", "correlation") or priors == {1} or self._total_counts_rows(within=0.005)
+        most = 1.0 if stated.says("extraction", "components") else 2.0  # A Heywood case passes 1.
+        for family in (
+            bounded("a loading is at most 1", [[cell] for cell in item.cells], most),
+            bounded("a communality is at most 1", self.rows.values(), most),
+        ):
+            yield family if standardised else replace(family, has_rivals=True, unless="it is of a covariance matrix")
 
 
 def _surplus(variance: Callable[[Ball], Ball], x: Ball) -> Ball:

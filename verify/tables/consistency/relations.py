@@ -43,6 +43,13 @@ class Family:
     #: Set if it holds only of a table with all its rows or columns, and this one may be an excerpt: the bounds that
     #: hold all the same. Only they can then show a contradiction.
     in_excerpt: Sequence[Relation] | None = None
+    #: Set if only a title or a note makes it certain: what else the table may be, as a clause. Breaking it then shows
+    #: no contradiction, unless the table is seen to follow it.
+    unless: str = ""
+
+    @property
+    def excuses(self) -> list[str]:
+        return ["rows or columns were left out"] * (self.in_excerpt is not None) + [self.unless] * bool(self.unless)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,12 @@ class Fit:
     def mismatches(self) -> int:
         return sum(int((match.excess > 0).sum()) for item, match in self.matches.items() if item.essential)
 
+    @property
+    def far_off(self) -> int:
+        """The mismatches of some per cent, which the input's rounding would hardly give."""
+        matches = (match for item, match in self.matches.items() if item.essential)
+        return sum(int((match.excess > match.item.scales / 10).sum()) for match in matches)
+
 
 class Search:
     def __init__(self, method: str, source: Source, split: int, items: Sequence[Item], stated: Stated) -> None:
@@ -57,8 +63,11 @@ class Search:
         if not fits and self._obstacle:
             raise self._obstacle
         rotated = [one for one in everything if one.rotation]
-        if rotated and not any(fit.cost == 0 for fit in fits):
+        if rotated and self.expects_rotation and all(fit.cost for fit in fits):
             fits += self._nearest(rotated)
+        elif rotated and not self.expects_rotation and (far := min((fit.far_off for fit in fits), default=0)) > 2:
+            # Nothing speaks of a rotation, so it must explain much more than a slip or two, and not just be nearer.
+            fits += [fit for fit in self._nearest(rotated) if 3 * fit.far_off < far]
         places = {convention: place for place, convention in enumerate(everything)}
 
         def rank(fit: Fit) -> tuple[float, bool, int]:
@@ -69,10 +78,12 @@ class Search:
 
         return sorted(fits, key=rank)
 
+    @property
+    def expects_rotation(self) -> bool:
+        return self.method == "factor" or bool(self.stated.rotations) or any(item.rotated for item in self.items)
+
     def conventions(self, stated: Stated | None = None) -> list[Convention]:
-        labelled = any(item.rotated for item in self.items) or bool(self.stated.rotations)
-        possible = any(meanings(item, kind, self.rules) for item in self.items for kind in ROTATED)
-        rotate = possible and (self.method == "factor" or (self.method == "pca" and labelled))
+        rotate = self.method != "cca" and any(meanings(one, kind, self.rules) for one in self.items for kind in ROTATED)
         scalings = possible_scalings(self.method, self.source, self.stated)
         size = len(self.source.variables)
         counts = [1] if self.method == "cca" else possible_counts(self.method, self.items, size, self.stated)

@@ -141,7 +141,7 @@ class Weighing:
         if is_of_input or part.is_rescaled or (is_taken and len(part.off) > 2):
             return unknown
         if len(match.reading.shape) == 2:
-            return "" if self.search.method != "factor" and not match.frame.iterated and part.resembles else unknown
+            return "" if part.resembles and not (self.search.expects_rotation or match.frame.iterated) else unknown
         # The loadings show that the solution is the one we know.
         is_pinned = all(one.fits for one in self._loadings) and (self.search.method != "factor" or bool(self._loadings))
         # A longer series that is nothing like its label may have been given the wrong label by the reader.

@@ -71,7 +71,9 @@ def read_lines(text: str) -> list[Line]:
     ):
         if size > limit:
             raise InputError(f"the paste is past the limit of {limit:,} {unit}")
-    text = re.sub(r"\r\n?", "\n", html.unescape(text).lstrip("\ufeff"))
+    # Only whole entities: in a LaTeX row, "&region" is two cells.
+    text = re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
+    text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     text = re.sub(r"[^\S\n\t]", " ", text).replace("\u200b", "")
     if all(line.startswith(">") for line in text.split("\n") if line.strip()):
         text = re.sub(r"(?m)^>", " ", text)
