@@ -183,9 +183,15 @@ def test_a_refuted_claim_gets_its_repair(text, repair):
     assert check_claim(text).results[0].extra["repairs"][0]["hypothesis"] == repair
 
 
-def test_a_counterexample_of_a_large_fixed_size_is_nearly_empty():
-    found = judged("let A, B: symmetric(30); show A @ B == B @ A").finding.counterexample
-    assert sum(entry != "0" for name in "AB" for row in found[name] for entry in row) <= 4
+def test_a_repair_does_not_ask_whether_a_fixed_size_is_one():
+    (repair,) = check_claim("let S: symmetric(2); show eigvals(S)[0] > eigvals(S)[1]").results[0].extra["repairs"]
+    assert repair["assume"] == "min(eigvals(S)[:-1] - eigvals(S)[1:]) > 0"
+
+
+@pytest.mark.parametrize(("size", "most"), [(30, 4), (60, 18)])
+def test_a_counterexample_of_a_large_fixed_size_is_nearly_empty(size, most):
+    found = judged(f"let A, B: symmetric({size}); show A @ B == B @ A").finding.counterexample
+    assert sum(entry != "0" for name in "AB" for row in found[name] for entry in row) <= most
 
 
 def test_no_repair_is_offered_that_the_counterexample_meets():

@@ -13,7 +13,7 @@ from verify.claims.candidates import Candidates
 from verify.claims.cases import Case, Ruling, Status
 from verify.claims.climbing import Climb
 from verify.claims.margins import ORDERS, Wish, wishes
-from verify.claims.shrinking import complexity, shrunk
+from verify.claims.shrinking import complexity, shrunk, weight
 from verify.claims.solving import Solver
 from verify.claims.tally import Tally, fingerprint
 from verify.language.claim import Claim, requirements_of
@@ -65,10 +65,9 @@ class Refuter:
                 inputs = self._solver.solved(inputs, equations)
             if self._try(inputs):
                 self.candidates.last_plan_worked()
-            entries = sum(A.size for A in inputs.values() if isinstance(A, np.ndarray))
-            # A large input counts as several, but where the sizes are fixed there is no smaller one to turn to.
-            weight = 1 + entries // 500 if self.claim.sizes else min(1 + entries // 500, _HEAVIEST_FIXED_INPUT)
-            work += weight * (1 + (self._solver.evaluations - solved_before) / 12)
+            # Where the sizes are fixed, there is no smaller input to turn to.
+            each = weight(inputs) if self.claim.sizes else min(weight(inputs), _HEAVIEST_FIXED_INPUT)
+            work += each * (1 + (self._solver.evaluations - solved_before) / 12)
 
     def climb(self, evaluations: int, largest: Sequence[int] = (1, 2, 2, 2, 3, 3, 3, 4, 4, 5, USUAL_SIZE)) -> None:
         """Spend about that many float evaluations on pushing inequalities towards failure."""
@@ -91,7 +90,8 @@ class Refuter:
         assert self.counterexample
         found = [self.counterexample]
         largest = max((found[0].case.inputs[size.name] for size in self.claim.sizes), default=1)
-        for _ in range(6 if self.claim.variables and largest <= USUAL_SIZE else 0):
+        is_small = largest <= USUAL_SIZE and weight(found[0].case.inputs) < 3
+        for _ in range(6 if self.claim.variables and is_small else 0):
             self.counterexample = None
             self.sample(25, largest, growing=False)
             found += filter(None, [self.counterexample])

@@ -24,6 +24,11 @@ def complexity(inputs: dict[str, Any]) -> tuple[int, int]:
     return sizes, sum(_cost(entry) for A in matrices for entry in A.flat)
 
 
+def weight(inputs: dict[str, Any]) -> int:
+    """Trying a large input is the work of this many small ones."""
+    return 1 + sum(A.size for A in inputs.values() if isinstance(A, np.ndarray)) // 500
+
+
 def _cost(entry: Any) -> int:
     if type(entry) is not fmpq:
         return 20 * len(str(entry))
@@ -31,17 +36,17 @@ def _cost(entry: Any) -> int:
 
 
 def shrunk(claim: Claim, inputs: dict[str, Any], still_fails: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
-    trials, improved = 0, True
+    trials, improved, least = 0, True, complexity(inputs)
     while improved:
         improved = False
         for step in (_smaller_sizes, _corners, _simpler_matrices, _simpler_entries):
             best = [inputs]  # A step reads the latest best as it goes, so that one pass can take many small gains.
             for simpler in step(claim, best):
-                if complexity(simpler) < complexity(best[0]):
-                    if (trials := trials + 1) > _MOST_TRIALS:
+                if (own := complexity(simpler)) < least:
+                    if (trials := trials + min(weight(simpler), _MOST_TRIALS // 10)) > _MOST_TRIALS:
                         return best[0]
                     if still_fails(simpler):
-                        best[0], improved = simpler, True
+                        best[0], improved, least = simpler, True, own
             inputs = best[0]
     return inputs
 

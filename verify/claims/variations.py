@@ -71,7 +71,8 @@ def _extra_hypotheses(claim: Claim) -> Iterator[tuple[str, str]]:
             yield f"{' and '.join(lacking)} are {adjective}", " and ".join(f"{predicate}({name})" for name in lacking)
     for each in (each for each in square if each.kind.symmetry == 1):
         values, size = f"eigvals({each.name})", each.node.dimensions[0]
-        yield f"{each.name} has distinct eigenvalues", f"{size} == 1 or min({values}[:-1] - {values}[1:]) > 0"
+        if_single = "" if size.constant else f"{size} == 1 or "
+        yield f"{each.name} has distinct eigenvalues", f"{if_single}min({values}[:-1] - {values}[1:]) > 0"
     for each in (each for each in square if each.kind.name in ("symmetric", "diagonal")):
         yield f"{each.name} is positive semidefinite", f"is_psd({each.name})"
     for each in oblong.values():
