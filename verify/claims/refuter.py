@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from verify.arithmetic.base import Unsure
 from verify.claims.candidates import Candidates
 from verify.claims.cases import Case, Ruling, Status
