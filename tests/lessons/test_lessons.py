@@ -2,6 +2,8 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import verify
 from verify import InputError, Theorem, report
@@ -52,6 +54,23 @@ def test_later_variables_are_chosen_to_fit_the_students():
 def test_a_student_is_told_what_their_input_misses(name, values, cause):
     with pytest.raises(InputError, match=cause):
         verify.explain(name, values, figures=False)
+
+
+def test_a_missed_hypothesis_is_told_before_the_random_tests_run(tmp_path):
+    theorem = Theorem("mine", "let x: real; assume x >= 1")
+    grows = theorem.claim("grows", "x * x >= x")
+
+    @theorem.property
+    @given(st.integers(1, 9))
+    def digits(x):
+        (tmp_path / "ran").touch()
+        theorem.floats(x=x).check(grows)
+
+    with pytest.raises(InputError, match="misses the hypothesis"):
+        verify.explain(theorem, "x = 1/2")
+    assert not (tmp_path / "ran").exists()
+    assert verify.explain(theorem, "x = 2").verdict == "pass"
+    assert (tmp_path / "ran").exists()
 
 
 def test_a_broken_proof_is_not_taught_as_a_proof():

@@ -49,7 +49,10 @@ def explain(
     _check_names(topic, own)
     title, is_brief = f"Eigenproof: {topic.name}", figures is False
     run = Run([topic], Options(seed, narrated=True, thorough=is_thorough(topic)), jobs, time_limit)
-    run.perform(shown_entries(topic, is_brief).__contains__)
+    shown = set(shown_entries(topic, is_brief))
+    # A student's values are tried before the slow part, so that a missed hypothesis is told at once.
+    postponed = shown & {*topic.statements, *topic.routines("property")} if own else set()
+    run.perform((shown - postponed).__contains__)
     drawn = topic.routines("figure") if can_draw and not is_brief else []
     work: dict[Routine | None, Job] = {None: partial(_workings, run, topic, own)}
     work |= {each: partial(_figure, each) for each in drawn}
@@ -57,6 +60,7 @@ def explain(
     if stopped := next((outcome for outcome in outcomes.values() if outcome.stopped), None):
         finding = Finding(topic.name, Verdict.UNDECIDED, reason=f"the lesson {stopped.reason}")
         return Result(title, [finding], [verdict_line(finding)], seed)
+    run.perform(postponed.__contains__)
     pictures = [outcomes[each].value for each in drawn]
     if topic.routines("figure") and not drawn:
         pictures = [Text("`--html FILE` draws the figures." if can_draw else MISSING_EXTRA, "faint")]

@@ -39,8 +39,8 @@ def main_claims(topic: Topic) -> list[Statement]:
 
 
 def is_thorough(topic: Topic) -> bool:
-    """Testing every claim takes seconds. A lesson saves them only on a whole built-in module, which CI has tested."""
-    return bool(topic.wanted) or not topic.is_built_in
+    """Testing takes seconds. CI has tested what is built in, so only a named claim that has no proof needs them."""
+    return not topic.is_built_in or (bool(topic.wanted) and not all(each.steps for each in main_claims(topic)))
 
 
 def shown_entries(topic: Topic, is_brief: bool) -> list[Statement | Routine]:
