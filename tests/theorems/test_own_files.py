@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -189,7 +190,11 @@ def test_ctrl_c_stops_the_workers_and_prints_what_had_finished(tmp_path):
         + '@t.example\ndef slow(): pathlib.Path("started").touch(); time.sleep(100)\n'
     )
     command = [sys.executable, "-m", "verify", "theorems", "slow.py", "--jobs", "1"]
-    process = psutil.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, start_new_session=True)
+    # A test run in the background inherits a Ctrl-C that is ignored.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = psutil.Popen(
+        command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen
+    )
     while not (tmp_path / "started").exists():
         assert process.poll() is None
         time.sleep(0.05)

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 import theorems
-from verify import check_theorem
+from verify.claims.theorems.loader import load
+from verify.claims.theorems.routines import Options
+from verify.claims.theorems.run import Run
 
 CORRUPTIONS = {
     "pca: 1% too good": ("trace-max", "kept <= sum(mu[:r])", "kept <= 0.99 * sum(mu[:r])"),
@@ -34,5 +36,8 @@ def test_a_corrupted_theorem_fails(corruption, tmp_path):
     assert old in page
     # Only the statement is kept: the engine must find the fault with no example to lead it there.
     (tmp_path / "corrupted.py").write_text(page.replace(old, new).partition("# ---- The worked example")[0])
-    result = check_theorem(tmp_path / "corrupted.py", jobs=1)
-    assert (result.verdict, result[f"{name}.{claim}"].verdict) == ("fail", "refuted")
+    (topic,) = load(tmp_path / "corrupted.py")
+    run = Run([topic], Options())
+    run.perform(lambda entry: entry.id == f"{name}.{claim}")
+    (finding,) = [each for each in run.findings(topic) if each.id == f"{name}.{claim}"]
+    assert (finding.standing, finding.verdict) == ("fail", "refuted")
