@@ -29,7 +29,7 @@ def figures():
         ("The four theorems", FOUR, 20, 500),
         ("Every theorem", [], 60, 1024),
     ):
-        time, memory = seconds_and_megabytes([*VERIFY, "theorems", *arguments, "--jobs", "2"])
+        time, memory = seconds_and_megabytes([*VERIFY, "theorems", *arguments, "--jobs", "2"], must_pass=True)
         met = time <= most_seconds and memory < most_megabytes
         yield Figure(job, f"{time:.0f} s, {memory:.0f} MB", f"about {most_seconds} s, under {most_megabytes} MB", met)
     yield Figure("The four theorems from Python", f"{seconds(lambda: verify.check_theorem(*FOUR), 1):.0f} s")

@@ -42,7 +42,7 @@ def import_seconds(modules, repeats=5):
     return command_seconds([sys.executable, "-c", f"import {modules}"], repeats)
 
 
-def seconds_and_megabytes(arguments):
+def seconds_and_megabytes(arguments, must_pass=False):
     """Wall time and peak memory of a command with its workers; pages they share count once."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -53,4 +53,6 @@ def seconds_and_megabytes(arguments):
         except psutil.Error:
             continue
         time.sleep(0.05)
+    if must_pass and process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
     return time.perf_counter() - start, peak / 2**20

@@ -7,7 +7,8 @@ import verify
 from theorems import FIRST
 from verify.claims.theorems.loader import load
 
-test_claim = verify.theorem_tests()
+# A quarter of the default, to keep CI short. The benchmark runs them all at the default, and stops if one fails.
+test_claim = verify.theorem_tests(examples=50)
 
 
 def test_the_generated_pages_are_current():
