@@ -135,7 +135,7 @@ PIECES = [
 SEEDS = [printer(DATA) for printer in (printers.psych, printers.latex, printers.stata_pca, printers.numpy_eig)]
 
 
-@settings(max_examples=50)
+@settings(max_examples=100)
 @given(
     st.sampled_from(["", *SEEDS]),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 40), st.lists(st.sampled_from(PIECES), max_size=9)), max_size=6),

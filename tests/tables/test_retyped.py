@@ -1,5 +1,6 @@
 """A title says less than a program's whole output, so it must not make a correct table fail."""
 
+import numpy as np
 import pytest
 
 from tests.tables import analyses
@@ -7,6 +8,7 @@ from tests.tables.printers import counted, grid
 from tests.tables.retyped import retyped
 from tests.tables.support import DATA, EMPLOYEE, EMPLOYEE_TABLE, found, outcome
 from verify import check_table
+from verify.tables.analyses.solver import Solver
 
 #: One table for each way in which a title, a note or a chance agreement could mislead.
 MISLEADING = [27, 48, 64, 90, 131, 139, 154, 179, 363, 411, 551]
@@ -32,6 +34,15 @@ def test_a_slip_in_unlabelled_rotated_components_is_named():
     rotated[0, 0] = 0.123
     text = "Loadings\n" + grid(rotated, DATA.columns, counted("PC", 2))
     assert outcome(check_table("pca", text, data=DATA)) == ("fail", ["0.123"])
+
+
+def test_no_more_components_are_rotated_than_are_shown(monkeypatch):
+    tried, frames = [], Solver.frames
+    monkeypatch.setattr(Solver, "frames", lambda solver, one: tried.append(one) or frames(solver, one))
+    rotated = analyses.varimax(analyses.loadings(DATA.corr(), 2))
+    table = grid(np.column_stack([rotated, (rotated**2).sum(axis=1)]), DATA.columns, ["RC1", "RC2", "h2"])
+    assert check_table("pca", f"Rotated loadings\n{table}", data=DATA).ok
+    assert {one.factors for one in tried if one.rotation} == {2}
 
 
 def test_an_unknown_rotation_is_not_held_to_the_unrotated_loadings():

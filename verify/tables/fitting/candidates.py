@@ -1,6 +1,5 @@
 """Which conventions are worth trying: those that suit the input, the table's size and what is stated."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -18,21 +17,20 @@ _USUAL_POWERS = ("4", "3")
 
 
 def candidates(
-    method: str, scalings: Sequence[Scaling], counts: Sequence[int], stated: Stated, rotate: bool
+    method: str, scalings: Sequence[Scaling], counts: Sequence[int], stated: Stated, widest_rotation: int
 ) -> Iterator[Convention]:
     """An unrotated solution is always among them, since a table may print it."""
     extractions = [one for one in entries.EXTRACTIONS if method in one.methods and stated.allows(one.traits)]
-    rotations = [one for one in entries.ROTATIONS if rotate and stated.allows(one.traits)]
+    rotations = [one for one in entries.ROTATIONS if stated.allows(one.traits)]
     if "power" not in stated.allowed:
         rotations = [one for one in rotations if one.traits.get("power", "4") in _USUAL_POWERS]
-    most_rotated = math.inf if stated.rotations else _MOST_ROTATED_UNSTATED
     for scaling, count in product(scalings, counts):
         if not extractions:
             yield Convention(scaling, None, None, count)
         # Common factors are found from correlations, unless their entry says otherwise.
         for extraction in (one for one in extractions if one is COMPONENTS or scaling in (one.only_on or scalings[:1])):
             yield Convention(scaling, extraction, None, count)
-            for rotation in rotations if 1 < count <= most_rotated and scaling.rotatable else []:
+            for rotation in rotations if 1 < count <= widest_rotation and scaling.rotatable else []:
                 if _may_follow(rotation, extraction) and (not rotation.oblique or scaling in scalings[:2]):
                     yield Convention(scaling, extraction, rotation, count)
 
@@ -69,6 +67,12 @@ def possible_counts(method: str, items: Sequence[Item], size: int, stated: State
         more = {*guesses, size} if guesses and method == "pca" else set()
         return [*sorted(widths, reverse=True), *sorted(count for count in more if count > max(widths))]
     return sorted(_widths(items, size, "c") | guesses or {size})
+
+
+def most_rotated(items: Sequence[Item], size: int, stated: Stated) -> int:
+    """No more are rotated than are shown, unless their number is stated."""
+    shown = stated.factors or max(_widths(items, size, "vc", "oc", "cc"), default=size)
+    return shown if stated.rotations else min(shown, _MOST_ROTATED_UNSTATED)
 
 
 def _widths(items: Sequence[Item], size: int, *shapes: str) -> set[int]:

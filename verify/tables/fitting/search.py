@@ -13,7 +13,7 @@ from verify.tables.analyses.frames import ROTATED, Frame, Kind
 from verify.tables.analyses.solver import Solver
 from verify.tables.analyses.source import Source
 from verify.tables.fitting.arranging import Matches, fit_frame, meanings, nearest_order
-from verify.tables.fitting.candidates import candidates, possible_counts, possible_scalings
+from verify.tables.fitting.candidates import candidates, most_rotated, possible_counts, possible_scalings
 from verify.tables.fitting.comparing import Match, Rules
 from verify.tables.matching.items import Item
 from verify.tables.statements import Stated
@@ -87,7 +87,9 @@ class Search:
         scalings = possible_scalings(self.method, self.source, self.stated)
         size = len(self.source.variables)
         counts = [1] if self.method == "cca" else possible_counts(self.method, self.items, size, self.stated)
-        return list(candidates(self.method, scalings, counts, stated or self.stated, rotate))
+        stated = stated or self.stated
+        widest_rotation = most_rotated(self.items, size, stated) if rotate else 0
+        return list(candidates(self.method, scalings, counts, stated, widest_rotation))
 
     def siblings(self, convention: Convention, stated: Stated | None = None) -> list[Convention]:
         """The conventions that differ from this one only in where they stop."""
