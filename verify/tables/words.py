@@ -49,7 +49,7 @@ def _table(*entries: tuple[Role, str]) -> list[tuple[Role, re.Pattern[str]]]:
 # In both tables the first match counts. The text is in lower case, with `_` and `.` as spaces.
 _OTHER_MATRICES = r"residual|reproduced|anti-?image|inverse|partial|adequacy|redundan|kmo"
 _NOT_CHECKED = (
-    r"adjusted|error|std err|\bse\b|\bdf\d?\b|d f|\bp ?val|\bpr\b ?[>(]|\bprob\b|\bsig\b|signif|approx|chi|\bf\b|"
+    r"adjusted|error|std err|\bse\b|\bdf\d?\b|d f|\bp ?val|\bpr\b ?[>(]|\bprob\b|\bsig\b|signif|approx|chi|χ|\bf\b|"
     rf"{_OTHER_MATRICES}|\bmsa\b|multiple r|minimum|scores with|\bn$|bartlett's|determinant|simulated|parallel|random|"
     r"b(roken.?)?stick|percentile|quantile|(lower|upper) (9|bound|limit|ci)|\bci\b|\b(log|ln|sqrt)\b.*eig"
 )
@@ -74,13 +74,14 @@ _LABELS = _table(
     (Role.UNIQUENESS, r"unique|^u ?(\^?2|²)$|specific|unexplained|^psi$|^ψ"),
     (Role.COMPLEXITY, r"^com$|complexity"),
     (Role.SINGULAR, r"singular"),
+    (Role.OTHER, r"\bstd?\b.*(coef|weight|load)"),
     (Role.SD, _SPREAD),
     (Role.VECTORS, r"eigen ?vec"),
     (Role.EIGENVALUE, r"eigen|^eig|^lambda|^λ|latent root|^variances?$|^var$"),
     (Role.EXPLAINED, _EXPLAINED),
     (Role.TOTAL, r"^total$|^trace$"),
-    (Role.CORRELATION, r"\bcorr?\b|correlation|^can ?r|^rho|^ρ|^r ?c?(\^?2|²)?$"),
-    (Role.MEAN, r"^means?$|^average$"),
+    (Role.CORRELATION, r"\bcorr?\b|correlation|^can ?r|^canonical r(\^?2|²)?$|^rho|^ρ|^r ?c?(\^?2|²)?$"),
+    (Role.MEAN, r"^(m|means?|average)$"),
     (Role.LOADINGS, r"^loadings?$"),
 )
 #: MATLAB prints this above numbers that it has scaled.
@@ -115,6 +116,7 @@ _TITLES = _table(
     (Role.SINGULAR, r"singular|\$d\b"),
     (Role.EIGENVALUE, r"eigen ?val|\$values|\blatent\b|sdev ?\^ ?2|\bevals?\b|lambda|λ"),
     (Role.EXPLAINED, _EXPLAINED),
+    (Role.CORRELATION, r"(means|deviations|\bsds?)\b.* (and|&) .*correlations|correlations,? .*(means|deviations)"),
     (Role.SD, _SPREAD + r"|\$scale"),
     (Role.MEAN, r"\bmeans?\b|center\b"),
     (Role.COVARIANCE, r"\bcov\b|covariance|^s ?=|^sigma"),

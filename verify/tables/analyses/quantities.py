@@ -70,6 +70,19 @@ def _series(
         yield from shares("the common variance", of.common, common)
 
 
+def _extracted(variables: str, variates: str) -> Iterator[Quantity]:
+    """The share of one set's variance that each canonical variate explains: of the other set, its redundancy."""
+
+    def shares(f: Frame) -> Ball:
+        rows = slice(f.scaled.split) if variables == "X" else slice(f.scaled.split, None)
+        correlations = f.get(of.with_x if variates == "X" else of.with_y)[rows]
+        return correlations.squared().sum() / len(correlations)
+
+    name = f"shares of the variance of {variables} that the variates of {variates} explain"
+    yield Quantity(name, (R.PROPORTION, R.EXPLAINED), "c", _C, shares)
+    yield Quantity(f"cumulative {name}", (R.CUMULATIVE,), "c", _C, lambda f: f.get(shares).cumsum())
+
+
 _P: tuple[Kind, ...] = ("principal",)
 _C: tuple[Kind, ...] = ("canonical",)
 _D: tuple[Kind, ...] = ("data",)
@@ -135,6 +148,7 @@ QUANTITIES = (
     Quantity("canonical correlations", (R.CORRELATION, R.SINGULAR), "c", _C, lambda f: f.values),
     *_series("eigenvalues r²/(1 - r²)", (R.EIGENVALUE,), _C, lambda f: of.roots(f.values), None),
     *_series("squared canonical correlations", (R.CORRELATION, R.EIGENVALUE), _C, lambda f: f.values.squared(), None),
+    *(quantity for sets in ("XX", "YY", "XY", "YX") for quantity in _extracted(*sets)),
     Quantity("raw weights", _WEIGHTS, "vc", _C, lambda f: f.basis),
     Quantity("standardised weights", _WEIGHTS, "vc", _C, of.standardised),
     Quantity("weights times standard deviations with n - 1", _WEIGHTS, "vc", _C,

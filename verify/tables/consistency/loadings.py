@@ -104,7 +104,10 @@ class _Loadings:
         for series in series_of(self.items, "c", *VARIANCES):
             pairs = [[cell, *self.columns[j]] for j, cell in series.cells.items() if j in self.columns]
             sums = each("a column's sum of squares is its variance", pairs, partial(_surplus, series.variance))
-            name = "eigenvalues" if series.item.role is not Role.SS and self.unrotated else "sums of squares"
+            # Authors head any factor's sum of squares "Eigenvalue"; a longer list is surely a spectrum.
+            is_spectrum = len(series.cells) > len(self.columns) or self.by_spss or "extraction" in self.stated.allowed
+            are_eigenvalues = series.item.role is not Role.SS and self.unrotated and is_spectrum
+            name = "eigenvalues" if are_eigenvalues else "sums of squares"
             bounds = if_cut(sums, principal and name == "eigenvalues")
             yield Family(name, sums, has_rivals=self.oblique, in_excerpt=bounds)
         pairs = [first + second for first, second in combinations(list(self.columns.values())[:MOST_PAIRED], 2)]

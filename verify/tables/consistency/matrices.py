@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from verify.tables.balls import Ball
-from verify.tables.consistency.relations import Family, bounded, each, square_grid
+from verify.tables.consistency.relations import Family, Grid, bounded, each, square_grid
 from verify.tables.matching.items import Item
 from verify.tables.words import Role
 
@@ -20,9 +20,16 @@ def matrix_families(items: Sequence[Item]) -> Iterator[Family]:
         # It is not certain in general: one triangle may hold correlations, and the other covariances or p-values.
         symmetry = each("the matrix is symmetric", mirrored, lambda x: x[0] - x[1])
         yield Family("symmetry", symmetry, certain=len(grid) == 4, is_likely=True)
-        if item.role is not Role.COVARIANCE and 2 * sum(cells[0].value == 1 for cells in diagonal) >= len(diagonal) > 0:
+        if item.role is not Role.COVARIANCE and _has_ones(grid):
             yield Family("diagonal", each("a correlation with itself is 1", diagonal, lambda x: x[0] - 1), True)
-            yield bounded("a correlation is at most 1", [[cell] for cell in grid.values()])
+            # A row or column beyond the square may be a margin with a label that is not known.
+            last = min(map(max, zip(*grid, strict=True)))
+            yield bounded("a correlation is at most 1", [[cell] for place, cell in grid.items() if max(place) <= last])
+
+
+def _has_ones(grid: Grid) -> bool:
+    diagonal = [cell.value for (i, j), cell in grid.items() if i == j]
+    return 2 * diagonal.count(1) >= len(diagonal) > 0
 
 
 def printed_matrices(items: Sequence[Item]) -> Iterator[tuple[Item, np.ndarray, np.ndarray]]:
@@ -30,6 +37,8 @@ def printed_matrices(items: Sequence[Item]) -> Iterator[tuple[Item, np.ndarray, 
     for item in items:
         if not (grid := square_grid(item)) or (size := max(map(max, grid)) + 1) ** 2 > 2 * len(grid):
             continue
+        if item.role is not Role.COVARIANCE and not _has_ones(grid):
+            continue  # It has communalities or reliabilities there, or is a triangle without its diagonal.
         cells = [cell for i in range(size) for j in range(size) if (cell := grid.get((i, j)) or grid.get((j, i)))]
         if len(cells) == size**2:
             unit_of = dict(zip(item.cells, item.units, strict=True))

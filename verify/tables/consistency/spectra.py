@@ -16,6 +16,7 @@ from verify.tables.consistency.relations import (
     Series,
     as_bounds,
     bounded,
+    each,
     series_of,
 )
 from verify.tables.matching.items import Item
@@ -28,6 +29,10 @@ def spectrum_families(items: Sequence[Item], size: int | None, stated: Stated, m
     values = shares = None
     for series in series_of(items, "c", *VARIANCES, Role.DIFFERENCE, Role.PROPORTION, Role.CUMULATIVE):
         role = series.item.role
+        if method == "cca" and Role.WILKS in series.item.roles:
+            continue
+        # Rows that were matched against their labels may not be components at all.
+        is_beside = values is not None and values.item.block is series.item.block and series.item.firm
         if role in VARIANCES:
             values, shares = series, None
             if role in (Role.EIGENVALUE, Role.SD, Role.TOTAL) and method != "cca":
@@ -37,17 +42,15 @@ def spectrum_families(items: Sequence[Item], size: int | None, stated: Stated, m
                 is_long = len(series.leading) == (size or _longest_column(items))
                 yield from _trace(series, size, is_long and of_components and stated.says("scale", "correlation"))
         elif role is Role.DIFFERENCE and values:
-            yield Family("differences", list(_differences(values, series)), values.item.block is series.item.block)
+            yield Family("differences", list(_differences(values, series)), is_beside)
         elif role is Role.PROPORTION:
             shares = series
             if values:
-                yield Family("proportions", list(_ratios(values, series)), values.item.block is series.item.block)
+                yield Family("proportions", list(_ratios(values, series)), is_beside)
         elif role is Role.CUMULATIVE and shares:
             yield Family("cumulatives", list(_running(shares, series)), shares.item.block is series.item.block)
         if role is Role.CUMULATIVE and values:
-            yield Family(
-                "cumulatives", list(_cumulative_ratios(values, series)), values.item.block is series.item.block
-            )
+            yield Family("cumulatives", list(_cumulative_ratios(values, series)), is_beside)
 
 
 def _trace(values: Series, size: int | None, certain: bool) -> Iterator[Family]:
@@ -116,6 +119,8 @@ def canonical_families(items: Sequence[Item]) -> Iterator[Family]:
         return
     correlations = found[0].leading
     yield bounded("a correlation is at most 1", [[cell] for cell in correlations])
+    signs = each("a canonical correlation is positive", [[cell] for cell in correlations], lambda x: x[0] * -1, True)
+    yield Family("signs", signs, certain=True, has_rivals=True, unless="one variate of a pair was reversed")
     # For each role its meanings, from a correlation and those after it.
     formulas: dict[Role | None, list[Callable[[Ball], Ball]]] = {
         Role.CORRELATION: [lambda r: r[0].squared()],
@@ -130,19 +135,17 @@ def canonical_families(items: Sequence[Item]) -> Iterator[Family]:
     own: list[Relation] = []
     for series in derived if len(correlations) <= MOST_PAIRED else []:
         claim = f"{series.item.label or series.item.role} follows from the canonical correlations"
+        groups = [[cell, *correlations[n:]] for n, cell in series.cells.items() if n < len(correlations)]
         meanings = [
-            [
-                Relation(claim, [cell, *correlations[n:]], partial(_follows, formula))
-                for n, cell in series.cells.items()
-                if n < len(correlations)
-            ]
-            for formula in formulas[series.item.role]
+            (role, each(claim, groups, partial(_follows, formula)))
+            for role in series.item.roles
+            for formula in formulas[role]
         ]
-        best = min(meanings, key=lambda meaning: sum(map(_distance, meaning)))
-        if series.item.role is Role.CORRELATION:
+        role, best = min(meanings, key=lambda meaning: sum(map(_distance, meaning[1])))
+        if role is Role.CORRELATION:
             yield Family("squares", best)
         else:
-            (own if series.item.role in (Role.EIGENVALUE, Role.ROY) else tests).extend(best)
+            (own if role in (Role.EIGENVALUE, Role.ROY) else tests).extend(best)
     # The statistics hold only if every correlation is printed, which one of them must show; a root cannot.
     yield Family("test statistics", tests)
     yield Family("roots", own, given=["test statistics"])

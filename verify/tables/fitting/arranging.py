@@ -47,7 +47,7 @@ def _meanings(item: Item, kind: Kind, rules: Rules) -> list[Meaning]:
     found = []
     for reading in item.readings:
         for quantity in _quantities(kind, reading.shape):
-            in_role = item.role in quantity.roles
+            in_role = any(role in quantity.roles for role in item.roles)
             if (in_role or not (item.firm or item.label)) and _is_allowed(quantity, rules):
                 found += [(not in_role, reading, quantity, factor) for factor in _factors(item, quantity)]
     return [meaning[1:] for meaning in sorted(found, key=lambda meaning: meaning[0])]

@@ -1,5 +1,6 @@
 """What one item's agreements and disagreements look like, before the rest of the table is heard."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,7 +75,18 @@ class Part:
             support = int((~off).sum())
         # Other iterations and other coefficients give tables that are nearly the same, so there more must agree.
         needed = 3 * misses if misses > 2 and (self.match.frame.iterated or self.match.frame.kind == "data") else misses
+        needed = max(needed, 3 * misses * self.may_be_raw)
         return not misses or support >= needed or (self.truncated and self.digits >= ENOUGH_DIGITS)
+
+    @property
+    def may_be_raw(self) -> bool:
+        """Canonical weights may be in the variables' own units, which a correlation matrix has lost."""
+        match, item = self.match, self.match.item
+        if (match.frame.kind, match.reading.shape) != ("canonical", "vc"):
+            return False
+        are_weights = item.role in (Role.WEIGHTS, None) or Role.WEIGHTS in match.quantity.roles
+        is_standardised = re.search(r"(?i)(?<![\w-])standardi", " ".join(item.block.title[-3:]))
+        return are_weights and match.frame.scaled.source.is_correlations and not is_standardised
 
     @property
     def is_near(self) -> bool:

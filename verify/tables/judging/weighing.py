@@ -121,6 +121,8 @@ class Weighing:
 
     def _doubt_about_misfit(self, part: Part) -> str:
         """Where little of a part agrees, it may be wrong throughout, or be something else than we take it for."""
+        if part.may_be_raw:
+            return "it may be a raw weight, which a correlation matrix cannot give; the data would tell"
         match, item = part.match, part.match.item
         fitting = [other.match for other in self.parts if other.fits and other.digits]
         reprinted = any(other.item.label == item.label and other.item.block is not item.block for other in fitting)

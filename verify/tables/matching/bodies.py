@@ -25,6 +25,7 @@ _SHAPES: dict[Role | None, tuple[str, ...]] = {
     Role.MODEL: ("vv",),
     Role.CORRELATION: ("vv", "c"),
 }
+_OVER_CORRELATIONS = (None, Role.CORRELATION, Role.MEAN, Role.SD)
 #: A vector that does not say which component it is of is tried as each of the first few.
 _UNNAMED_COMPONENTS = 10
 
@@ -40,6 +41,21 @@ class Body:
     role: Role | None
     universe: Universe
 
+    def __post_init__(self) -> None:
+        if self._are_correlations:
+            self.role = Role.CORRELATION
+
+    @cached_property
+    def _are_correlations(self) -> bool:
+        """Variables against themselves, by a diagonal that is all ones or all left out."""
+        is_square = len(self.rows) > 2 and len(self.rows) - len(self.columns) in (0, 1)
+        by_variable = any((axis.letter, axis.how) == ("v", "named") for axis in self.down[:1])
+        by_component = any(component_number(self.block.columns[j]) is not None for j in self.columns)
+        if self.role not in _OVER_CORRELATIONS or not (is_square and by_variable) or by_component:
+            return False
+        diagonal = [self._cell((n, n)) for n in range(len(self.columns))]
+        return all(cell.value == 1 for cell in diagonal) or not any(cell.is_number for cell in diagonal)
+
     def item(self, firm: bool, rotated: bool) -> Item:
         if self.universe.strict:
             self._refuse_unknown_rows()
@@ -47,6 +63,8 @@ class Body:
         readings = list(self._vector_readings() if self._along is not None else self._matrix_readings())
         if not all(self._cell(spot).is_number for spot in spots):
             readings = [reading for reading in readings if reading.shape == "vc"]
+        if self._are_correlations:
+            readings = [reading for reading in readings if reading.shape == "vv"]
         readings.sort(key=lambda reading: not self._suits(reading.shape))
         shape = readings[0].shape if readings else ""
         suited = self.role is not None and self._suits(shape)
@@ -80,8 +98,12 @@ class Body:
         count = len(self.columns)
         if self.down and self.down[0].letter == "v" and not any(axis.how == "named" for axis in self.across):
             # A matrix of correlations may number its columns after its rows, or after the data.
-            orders = [self.down[0].places[:count], tuple(range(min(count, self.universe.size)))]
-            pairs += [(self.down[0], Axis("v", order, "counted")) for order in orders if len(order) == count > 1]
+            labels = [self.block.columns[j] for j in self.columns]
+            is_numbered = all(re.fullmatch("[1-9][0-9]{0,3}", label) for label in labels)
+            numbers = [int(label) - 1 for label in labels] if is_numbered else range(count)
+            for order in (self.down[0].places, range(self.universe.size)):
+                if count > 1 and max(numbers) < len(order):
+                    pairs.append((self.down[0], Axis("v", tuple(order[n] for n in numbers), "counted")))
         return sorted(pairs, key=lambda pair: (not self._suits(_shape(*pair)), pair[0].letter == "c"))
 
     @cached_property

@@ -69,6 +69,8 @@ def _items(block: Block, universe: Universe) -> Iterator[Item]:
     if role is Role.OTHER:
         return
     row_roles, column_roles = _row_roles(block.rows, universe), _roles(block.columns, universe)
+    if role in (*row_roles, *column_roles) and role not in BY_VARIABLE:
+        role = None  # The title speaks of that series, and says nothing of the rest.
     rows, columns = ([i for i, own in enumerate(roles) if own is None] for roles in (row_roles, column_roles))
     rows = [i for i in rows if any(cell.is_number for cell in block.cells[i]) or universe.is_name(block.rows[i])]
     row_axes = universe.axes([block.rows[i] for i in rows])

@@ -50,6 +50,12 @@ class Item:
         return [self.block.cells[row][column] for row, column in self.places]
 
     @cached_property
+    def roles(self) -> tuple[Role, ...]:
+        """A bare lambda is an eigenvalue, or in CCA perhaps Wilks'."""
+        is_lambda = self.role is Role.EIGENVALUE and self.label.lower() in ("lambda", "λ")
+        return (Role.EIGENVALUE, Role.WILKS) if is_lambda else (self.role,) if self.role else ()
+
+    @cached_property
     def printed(self) -> Floats:
         """With zero for a blank."""
         return np.array([cell.value if cell.is_number else 0.0 for cell in self.cells])

@@ -90,8 +90,8 @@ def _sections(
     between: list[Line] = []
     for line, row in zip(lines, rows, strict=True):
         if row is None:
-            if not any(other.tokens for other in between[-1:]) and _is_empty_row(line, run, between, names):
-                run.append(Row(line, line.text, ()))
+            if run and run[-1].label and not between and (empty := _empty_row(line, run[-20:], run[-1], names)):
+                run.append(empty)
             else:
                 between.append(line)
         elif run and _continues(run, between, row):
@@ -102,21 +102,31 @@ def _sections(
                 yield above, run
             above, run, between = between, [row], []
             # Rows that are wholly blank may also come first, between the header and the first numbers.
-            while len(above) > 1 and row.label and _is_row_label(above[-1], [row], names) and above[-2].tokens:
-                run.insert(0, Row(above[-1], above.pop().text, ()))
+            while len(above) > 1 and row.label and above[-2].tokens:
+                if not (empty := _empty_row(above[-1], [row], run[0], names)):
+                    break
+                above, run = above[:-1], [empty, *run]
     if run:
         yield above, run
     yield between, []
 
 
-def _is_empty_row(line: Line, run: Sequence[Row], between: Sequence[Line], names: Names) -> bool:
-    return bool(run and run[-1].label) and not between and _is_row_label(line, run[-20:], names)
+def _empty_row(line: Line, rows: Sequence[Row], neighbour: Row, names: Names) -> Row | None:
+    """A label left of the numbers; above them it would head a column.
 
-
-def _is_row_label(line: Line, rows: Sequence[Row], names: Names) -> bool:
-    """A name alone on its line, and left of the numbers; above them it heads a column."""
-    starts = [row.entries[0].start for row in rows if row.entries]
-    return names.exactly(line.text) is not None and all(line.tokens[-1].end <= start for start in starts)
+    It is a name, or is numbered next to its neighbour, or has only a dash, as the diagonal of a triangle may.
+    """
+    words = list(line.tokens)
+    while words and words[-1].cell and not words[-1].is_number:
+        words.pop()
+    if not words or line.typed or any(words[-1].end > row.entries[0].start for row in rows if row.entries):
+        return None
+    label = " ".join(word.text for word in words)
+    numbers = [int(found[1]) for text in (label, neighbour.label) if (found := re.match(r"([0-9]{1,4})\.? \D", text))]
+    is_next = len(numbers) == 2 and abs(numbers[0] - numbers[1]) == 1
+    is_dashed = len(words) + 1 == len(line.tokens) and line.tokens[-1].start - words[-1].end > 1
+    is_row = is_next or is_dashed or names.exactly(label) is not None
+    return Row(line, label, line.tokens[len(words) :]) if is_row else None
 
 
 def _continues(run: Sequence[Row], between: Sequence[Line], row: Row) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verify.tables.paste.lines import Line, Token
 from verify.tables.paste.rows import Row
@@ -85,8 +85,19 @@ def _places_by_shape(rows: Sequence[Row], labels: Sequence[str]) -> list[list[in
     """Short rows that need no spacing to place them: those of a triangle, and the last, which has no difference."""
     lengths, width = [len(row.entries) for row in rows], len(labels)
     steps = {after - before for before, after in pairwise(lengths)}
+    if len(rows) > 3 and lengths[:-1] == list(range(lengths[0], lengths[-1] + 1)):
+        steps = {1}  # The last column, which would hold only the diagonal, is left out.
     if len(rows) > 2 and steps in ({1}, {-1}):
-        return [list(range(length)) if steps == {1} else list(range(width - length, width)) for length in lengths]
+        # Columns such as means may stand on either side, and are full.
+        lead, tail = (len(list(takewhile(role_of_label, side))) for side in (labels, labels[::-1]))
+        if min(lengths) < lead + tail:
+            lead = tail = 0
+        if steps == {-1} and min(lengths) > lead + tail + 1:
+            return None
+        lefts = [length - tail if steps == {1} else lead for length in lengths]
+        return [
+            [*range(left), *range(width - length + left, width)] for left, length in zip(lefts, lengths, strict=True)
+        ]
     differences = [column for column, label in enumerate(labels) if role_of_label(label) is Role.DIFFERENCE]
     if len(differences) == 1 and min(lengths) == width - 1:
         return [[j for j in range(width) if length == width or j != differences[0]] for length in lengths]
@@ -182,6 +193,9 @@ def _column_labels(header: Line, labels: Sequence[Token], spans: Sequence[Span],
     flush = not header.delimited and count > 1 and {end for _, end in spans} <= {label.end for label in labels}
     if flush or (by_position and all(any(_overlap(label, span) > 0 for label in labels) for span in spans)):
         return _labels_over(labels, spans)
+    lead = len(list(takewhile(role_of_label, texts := [label.text for label in labels])))
+    if lead and texts[lead:] == [str(n) for n in range(1, count - lead + 2)] and _overlap(labels[0], spans[0]) > 0:
+        return texts[:lead] + texts[lead + 1 :]  # Beside means, an upper triangle whose first column is blank.
     for surplus in (0, 1):
         for candidates in (groups, labels):
             if len(candidates) == count + surplus and not (surplus == 0 and _is_corner(candidates[0], spans)):

@@ -138,6 +138,9 @@ def _is_row(row: Row, before: Row | None, after: Row | None) -> bool:
     if not row.label:
         return under_a_row
     neighbours = [other for other in (before, after) if other and (other.decimals or len(other.entries) == 1)]
+    is_in_the_label = len(row.line.tokens) > 1 and row.entries[0].start - row.line.tokens[-2].end == 1
+    if is_in_the_label and under_a_row and after and after.decimals and row.entries[0].end < after.entries[0].start:
+        return False  # A subheading such as "Set 2".
     if len(neighbours) == 2 or (under_a_row and not row.label.lower().startswith(("table", "figure"))):
         return True
     if after and after.decimals and row.entries[0].end in [token.end for token in after.entries]:
