@@ -130,3 +130,13 @@ def test_a_footer_of_eigenvalues_does_not_make_factors_orthogonal():
     body = np.vstack([loadings, sums, 100 * sums / 6])
     text = "Unrotated factor loadings\n" + grid(body, [*DATA.columns, "Eigenvalue", "% of variance"], ["F1", "F2"], 2)
     assert check_table("factor", text).ok
+
+
+def test_a_title_that_ends_in_a_number_leaves_the_header_of_one_column():
+    text = "Canonical loadings: Set 2\n" + aligned(
+        [
+            ["Variable", "1"],
+            *([name, f"{value:.3f}"] for name, value in zip(SETS["y"], canonical()[2][:, 0], strict=True)),
+        ]
+    )
+    assert check_table("cca", text, data=DATA, **SETS).ok

@@ -18,6 +18,8 @@ Matches = dict[Item, Match]
 
 _MEANINGS_TRIED = 4
 _ORDERS_TRIED = 3
+#: A matrix of two decimals can move a value about this far, in the units of `Match.distances`.
+_NEAR_WHEN_ROUNDED = 0.1
 _PAIRS_AT_ONCE = 100_000
 
 
@@ -74,7 +76,7 @@ def _quantities(kind: Kind, shape: str) -> list[Quantity]:
 def _matches(frame: Frame, items: Sequence[Item], rules: Rules) -> Matches:
     found = {item: matches for item in items if (matches := _candidates(frame, item, rules))}
     best = {item: min(matches, key=lambda match: match.cost) for item, matches in found.items()}
-    near = 0.005 if rules.rounded else 0
+    near = _NEAR_WHEN_ROUNDED if rules.rounded else 0
     fitting = {item for item, match in best.items() if match.distances.max() <= near}
     settled = {(item.block, best[item].quantity.measure) for item in fitting if best[item].quantity.measure}
 

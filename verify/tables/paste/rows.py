@@ -137,6 +137,8 @@ def _is_row(row: Row, before: Row | None, after: Row | None) -> bool:
         return not is_header or (under_a_row and bool(row.label))
     if not row.label:
         return under_a_row
+    if CORNER.fullmatch(row.label) and not under_a_row and _is_spaced(row.line.tokens, len(row.line.tokens) - 1):
+        return False  # The header of one column.
     neighbours = [other for other in (before, after) if other and (other.decimals or len(other.entries) == 1)]
     is_in_the_label = len(row.line.tokens) > 1 and row.entries[0].start - row.line.tokens[-2].end == 1
     if is_in_the_label and under_a_row and after and after.decimals and row.entries[0].end < after.entries[0].start:
