@@ -1,6 +1,7 @@
 """Correlations, canonical analyses and common factors, laid out as papers print them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.tables import analyses
@@ -133,10 +134,34 @@ def test_a_footer_of_eigenvalues_does_not_make_factors_orthogonal():
 
 
 def test_a_title_that_ends_in_a_number_leaves_the_header_of_one_column():
-    text = "Canonical loadings: Set 2\n" + aligned(
-        [
-            ["Variable", "1"],
-            *([name, f"{value:.3f}"] for name, value in zip(SETS["y"], canonical()[2][:, 0], strict=True)),
-        ]
-    )
-    assert check_table("cca", text, data=DATA, **SETS).ok
+    rows = [[name, f"{value:.3f}"] for name, value in zip(SETS["y"], canonical()[2][:, 0], strict=True)]
+    result = check_table("cca", "Canonical loadings: Set 2\n" + aligned([["Variable", "1"], *rows]), data=DATA, **SETS)
+    assert result.ok
+    assert "row Variable" not in str(result)
+
+
+def test_a_lambda_beside_the_first_correlation_alone_is_not_taken_for_its_root():
+    text = "Function   Canonical correlation   Eigenvalue   Lambda\n1   .667   .801   .312\n"
+    assert check_table("cca", text).ok
+
+
+@pytest.mark.parametrize(("weakest", "may_fail"), [(0.004, False), (0.2, True)])
+def test_rounding_can_reverse_one_variate_of_a_pair_that_is_nearly_uncorrelated(weakest, may_fail):
+    X, Y = (np.linalg.qr(np.random.default_rng(seed).normal(size=(3, 3)))[0] for seed in (1, 2))
+    between = X * [0.8, 0.6, weakest] @ Y.T
+    matrix = pd.DataFrame(np.block([[np.eye(3), between], [between.T, np.eye(3)]]), DATA.columns, DATA.columns)
+    for loadings in (np.vstack([X, Y * [1, 1, -1]]), np.vstack([X * [1, 1, -1], Y])):
+        text = "Canonical loadings\n" + grid(loadings, DATA.columns, counted("CV", 3))
+        assert (check_table("cca", text, matrix=matrix.round(2), **SETS).verdict == "fail") is may_fail
+
+
+def test_shares_keep_their_own_measure_against_a_coarse_matrix():
+    data = analyses.sample(1160, rows=314, size=6, factors=3)
+    r = analyses.canonical(data, 4)[0]
+    shares = 100 * (roots := r**2 / (1 - r**2)) / roots.sum()
+    rows = [["Root", "Rc", "Canonical R2", "Eigenvalue", "% of variance", "Cumulative %"]]
+    for j in (0, 1):
+        coarse = [f"{value:.2f}" for value in (r[j], r[j] ** 2, roots[j])]
+        rows.append([str(j + 1), *coarse, f"{shares[j]:.1f}", f"{shares.cumsum()[j]:.1f}"])
+    sets = {"x": list(data.columns[:4]), "y": list(data.columns[4:])}
+    assert check_table("cca", aligned(rows), matrix=data.corr().round(2), **sets).ok

@@ -144,6 +144,8 @@ def canonical_families(items: Sequence[Item]) -> Iterator[Family]:
         role, best = min(meanings, key=lambda meaning: sum(map(_distance, meaning[1])))
         if role is Role.CORRELATION:
             yield Family("squares", best)
+        elif role is Role.EIGENVALUE and Role.WILKS in series.item.roles:
+            yield Family("lambdas", best)  # Wilks' may only look like a root, if correlations are left out.
         else:
             (own if role in (Role.EIGENVALUE, Role.ROY) else tests).extend(best)
     # The statistics hold only if every correlation is printed, which one of them must show; a root cannot.

@@ -159,6 +159,20 @@ class Part:
         return np.asarray(large & ~self.off if large.sum() == 1 else against & (against.sum() > 1))
 
     @cached_property
+    def may_be_unpaired(self) -> Flags:
+        """Cells of the other sign, in a canonical pair whose correlation the matrix's rounding could take through 0."""
+        match, frame = self.match, self.match.frame
+        source, split = frame.scaled.source, frame.scaled.split
+        if frame.kind != "canonical" or source.rounding is None or not match.quantity.signed:
+            return np.zeros_like(self.off)
+        S = source.covariance.middle
+        spreads = np.sqrt(np.outer(S.diagonal(), S.diagonal()))
+        least = [np.linalg.eigvalsh((S / spreads)[part, part])[0] for part in (slice(split), slice(split, None))]
+        reach = np.linalg.norm((source.rounding / spreads)[:split, split:], 2) / np.sqrt(np.prod(least))
+        weak = np.isin(match.components, np.flatnonzero(frame.values.middle <= reach))
+        return np.asarray(weak & (match.item.printed * match.expected < 0))
+
+    @cached_property
     def lost_in_noise(self) -> Flags:
         """Cells that agree only because the problem is so ill-conditioned that a sound program could be far off."""
         match, sizes = self.match, np.abs(self.match.item.printed)

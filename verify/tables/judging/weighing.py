@@ -194,6 +194,8 @@ class Weighing:
                 remark = "the analysis has no such value"
             elif strange_rows[n]:
                 remark = "its row has a label that the data lacks, and may be another variable"
+            elif part.may_be_unpaired[n]:
+                remark = "its canonical correlation is too near 0 for a rounded matrix to pair the signs"
             elif part.beyond[n] <= item.single_error:
                 remark = "the numbers seem to be in single precision, whose error could give it"
             elif part.beyond[n] <= allowance[n]:
