@@ -98,6 +98,12 @@ def test_a_negative_canonical_correlation_does_not_pass():
     assert check_table("cca", text.replace("-", " ")).ok
 
 
+def test_raw_weights_are_in_doubt_even_where_most_variances_are_near_one():
+    _, X, Y = analyses.canonical(DATA / DATA.std() * [1, 1, 1, 1, 1, 3], 3)
+    text = "Raw canonical coefficients\n" + grid(np.vstack([X, Y]), DATA.columns, counted("CV", 3))
+    assert check_table("cca", text, matrix=DATA.corr().round(4), **SETS).verdict == "undecided"
+
+
 def test_raw_weights_are_not_held_to_a_correlation_matrix():
     r, X, _ = canonical()
     standardised = X[:, :1] * DATA[SETS["x"]].std().to_numpy()[:, None]

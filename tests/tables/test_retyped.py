@@ -11,7 +11,7 @@ from verify import check_table
 from verify.tables.analyses.solver import Solver
 
 #: One table for each way in which a title, a note or a chance agreement could mislead.
-MISLEADING = [27, 48, 64, 90, 131, 139, 154, 179, 363, 411, 551]
+MISLEADING = [27, 48, 64, 90, 131, 139, 154, 179, 363, 411, 551, 90669, 91197]
 
 
 @pytest.mark.parametrize("seed", [*MISLEADING, *range(20)])
@@ -21,7 +21,7 @@ def test_no_retyped_table_contradicts_itself(seed):
     assert table.is_excerpt or check_table("pca", table.text, columns=table.data.columns).verdict != "fail"
 
 
-@pytest.mark.parametrize("seed", [2154, 2164, 2276, 2358, 2326])
+@pytest.mark.parametrize("seed", [2154, 2164, 2276, 2358, 2326, 90066, 90147])
 def test_rotated_components_pass_as_pca_whether_or_not_they_are_labelled_or_rescaled(seed):
     table = retyped(seed)
     result = check_table("pca", table.text, data=table.data)

@@ -68,7 +68,8 @@ class _Loadings:
         """Whether the total that shares are taken of is the number of rows, and known that closely."""
         spectra = series_of(self.items, "c", *VARIANCES)
         for values, shares in product(spectra, series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE)):
-            if values.leading and shares.leading:
+            beside = [one for one in spectra if one.item.block is shares.item.block]
+            if values.leading and shares.leading and any(one is values for one in beside or spectra):
                 value, share = (Ball.around(one.leading[0].value, one.leading[0].unit / 2) for one in (values, shares))
                 totals = values.variance(value) / share * np.array([1, 100])
                 if ((np.abs(totals.middle - len(self.rows)) <= totals.radius) & (totals.radius < within)).any():
@@ -109,7 +110,9 @@ class _Loadings:
             are_eigenvalues = series.item.role is not Role.SS and self.unrotated and is_spectrum
             name = "eigenvalues" if are_eigenvalues else "sums of squares"
             bounds = if_cut(sums, principal and name == "eigenvalues")
-            yield Family(name, sums, has_rivals=self.oblique, in_excerpt=bounds)
+            is_apart = series.item.block is not self.item.block and series.item.role is not Role.SS
+            may_be_unrotated = is_apart and not self.unrotated and not series.item.rotated
+            yield Family(name, sums, has_rivals=self.oblique or may_be_unrotated, in_excerpt=bounds)
         pairs = [first + second for first, second in combinations(list(self.columns.values())[:MOST_PAIRED], 2)]
         certain = self.by_spss and "Rescaled" not in " ".join(self.item.block.title)
         angles = each("two columns are orthogonal", pairs, _dot)

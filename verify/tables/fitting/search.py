@@ -65,9 +65,11 @@ class Search:
         rotated = [one for one in everything if one.rotation]
         if rotated and self.expects_rotation and all(fit.cost for fit in fits):
             fits += self._nearest(rotated)
-        elif rotated and not self.expects_rotation and (far := min((fit.far_off for fit in fits), default=0)) > 2:
+        elif rotated and fits and not self.expects_rotation:
             # Nothing speaks of a rotation, so it must explain much more than a slip or two, and not just be nearer.
-            fits += [fit for fit in self._nearest(rotated) if 3 * fit.far_off < far]
+            far = min(fit.far_off for fit in fits)
+            if far > 2 or (self.source.rounding is None and min(fit.mismatches for fit in fits) > 2):
+                fits += [fit for fit in self._nearest(rotated) if not fit.mismatches or far > max(2, 3 * fit.far_off)]
         places = {convention: place for place, convention in enumerate(everything)}
 
         def rank(fit: Fit) -> tuple[float, bool, int]:

@@ -75,7 +75,9 @@ class Part:
             support = int((~off).sum())
         # Other iterations and other coefficients give tables that are nearly the same, so there more must agree.
         needed = 3 * misses if misses > 2 and (self.match.frame.iterated or self.match.frame.kind == "data") else misses
-        needed = max(needed, 3 * misses * self.may_be_raw)
+        if misses and self.may_be_raw:
+            is_raw = re.search(r"(?i)\braw|(un|non).?standardi", " ".join(self.match.item.block.title[-3:]))
+            return not is_raw and support >= 3 * misses
         return not misses or support >= needed or (self.truncated and self.digits >= ENOUGH_DIGITS)
 
     @property
