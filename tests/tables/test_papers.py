@@ -171,3 +171,12 @@ def test_shares_keep_their_own_measure_against_a_coarse_matrix():
         rows.append([str(j + 1), *coarse, f"{shares[j]:.1f}", f"{shares.cumsum()[j]:.1f}"])
     sets = {"x": list(data.columns[:4]), "y": list(data.columns[4:])}
     assert check_table("cca", aligned(rows), matrix=data.corr().round(2), **sets).ok
+
+
+def test_the_meaning_that_rounding_explains_is_preferred_to_the_nearest():
+    data = analyses.sample(6302, rows=380, size=6, factors=3)
+    _, X, Y = analyses.canonical(data / data.std(), 2)
+    sets = {"x": list(data.columns[:2]), "y": list(data.columns[2:])}
+    blocks = (grid(weights[:, :2], sets[side], counted("CV", 2)) for side, weights in (("x", X), ("y", Y)))
+    text = "\n\n".join(f"Standardized canonical coefficients\n{block}" for block in blocks)
+    assert check_table("cca", text, matrix=data.corr().round(2), **sets).ok

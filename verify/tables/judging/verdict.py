@@ -1,11 +1,14 @@
 """Audit a table against its data or matrix: find the convention, weigh the cells, and say what was found."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from verify.evidence import Verdict
 from verify.tables.analyses.source import Source
+from verify.tables.fitting.arranging import meanings
+from verify.tables.fitting.comparing import Match
 from verify.tables.fitting.search import Search
 from verify.tables.judging.explaining import describe, equally_good, evidence_of, notes_on
 from verify.tables.judging.weighing import Weighing
@@ -13,8 +16,10 @@ from verify.tables.marks import Audit, Status, counted
 from verify.tables.matching.items import Item
 from verify.tables.statements import Stated
 
-#: With rounded input, the nearest conventions are each tried against every matrix that rounds to it.
+#: With rounded input, the nearest conventions and meanings are each tried against every matrix that rounds to it.
 _TRIED_WHEN_ROUNDED = 3
+#: In the units of `Match.distances`.
+_NEAR = 0.5
 
 
 def judge(method: str, source: Source, split: int, items: Sequence[Item], stated: Stated) -> Audit:
@@ -53,7 +58,26 @@ def _best(search: Search) -> Weighing:
     for fit in fits[1 : _TRIED_WHEN_ROUNDED if search.source.rounding is not None else 1]:
         if tried[-1].misses and fit.cost < 3 * fits[0].cost:
             tried.append(Weighing(fit, search))
-    return min(tried, key=lambda weighing: weighing.misses)
+    best = min(tried, key=lambda weighing: weighing.misses)
+    if search.source.rounding is not None:
+        for part in [part for part in best.parts if part.counts and part.off.any()][:_TRIED_WHEN_ROUNDED]:
+            best = _with_another_meaning(best, part.match, search) or best
+    return best
+
+
+def _with_another_meaning(weighing: Weighing, match: Match, search: Search) -> Weighing | None:
+    """The nearest meaning at the printed matrix need not be the one that its rounding explains."""
+    others = [
+        replace(match, quantity=quantity)
+        for reading, quantity, factor in meanings(match.item, match.frame.kind, search.rules)
+        if reading is match.reading and factor == match.factor and quantity is not match.quantity
+    ]
+    near = [other for other in others if other.distances.mean() < _NEAR and other.is_determined]
+    for other in sorted(near, key=lambda other: other.cost)[:_TRIED_WHEN_ROUNDED]:
+        trial = Weighing(replace(weighing.fit, matches=weighing.fit.matches | {match.item: other}), search)
+        if not any(part.off.any() for part in trial.parts if part.match is other):
+            return trial
+    return None
 
 
 def _no_convention(stated: Stated) -> str:
