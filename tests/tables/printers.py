@@ -18,7 +18,10 @@ def grid(values, rows, columns, digits=3, *, corner="", bare=False, cutoff=0.0, 
     values = np.where(np.abs(values) < cutoff, np.nan, values)
     digits = np.broadcast_to(digits, len(columns))
     body = [[number(value, own, bare) for value, own in zip(row, digits, strict=True)] for row in values]
-    lines = [[corner, *columns], *([str(label), *row] for label, row in zip(rows, body, strict=True))]
+    return aligned([[corner, *columns], *([str(label), *row] for label, row in zip(rows, body, strict=True))], bar)
+
+
+def aligned(lines, bar=""):
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
         line[0].ljust(widths[0]) + bar + "".join(t.rjust(w + 3) for t, w in zip(line[1:], widths[1:], strict=True))

@@ -5,18 +5,12 @@ import pandas as pd
 import pytest
 
 from tests.tables import analyses
-from tests.tables.printers import counted, grid
+from tests.tables.printers import aligned, counted, grid
 from tests.tables.support import found, outcome
 from verify import check_table
 
 DATA = analyses.sample(5, size=6, factors=2)
 SETS = {"x": list(DATA.columns[:3]), "y": list(DATA.columns[3:])}
-
-
-def aligned(rows):
-    widths = [max(len(row[j]) for row in rows if j < len(row)) + 3 for j in range(len(rows[0]))]
-    lines = (row[0].ljust(widths[0]) + "".join(map(str.rjust, row[1:], widths[1:])) for row in rows)
-    return "\n".join(map(str.rstrip, lines)) + "\n"
 
 
 def correlations(title, half, diagonal, margins, slip=0.0):

@@ -67,9 +67,9 @@ class _Loadings:
     def _total_counts_rows(self, within: float) -> bool:
         """Whether the total that shares are taken of is the number of rows, and known that closely."""
         spectra = series_of(self.items, "c", *VARIANCES)
-        for values, shares in product(spectra, series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE)):
+        for shares in (one for one in series_of(self.items, "c", Role.PROPORTION, Role.CUMULATIVE) if one.leading):
             beside = [one for one in spectra if one.item.block is shares.item.block]
-            if values.leading and shares.leading and any(one is values for one in beside or spectra):
+            for values in (one for one in beside or spectra if one.leading):
                 value, share = (Ball.around(one.leading[0].value, one.leading[0].unit / 2) for one in (values, shares))
                 totals = values.variance(value) / share * np.array([1, 100])
                 if ((np.abs(totals.middle - len(self.rows)) <= totals.radius) & (totals.radius < within)).any():
@@ -109,7 +109,7 @@ class _Loadings:
             is_spectrum = len(series.cells) > len(self.columns) or self.by_spss or "extraction" in self.stated.allowed
             are_eigenvalues = series.item.role is not Role.SS and self.unrotated and is_spectrum
             name = "eigenvalues" if are_eigenvalues else "sums of squares"
-            bounds = if_cut(sums, principal and name == "eigenvalues")
+            bounds = if_cut(sums, principal and are_eigenvalues)
             is_apart = series.item.block is not self.item.block and series.item.role is not Role.SS
             may_be_unrotated = is_apart and not self.unrotated and not series.item.rotated
             yield Family(name, sums, has_rivals=self.oblique or may_be_unrotated, in_excerpt=bounds)

@@ -29,13 +29,12 @@ def fit_frame(frame: Frame, items: Sequence[Item], rules: Rules) -> Matches:
     best = _matches(frame, items, rules)
     if frame.kind == "data" or not any(match.cost for match in best.values()):
         return best
+    # Variances that agree as they stand fix the order, however well loadings of another frame would fit.
     agreeing = (item for item, match in best.items() if not match.cost and match.reading.shape == "c")
-    sorting = [item for item in agreeing if item.essential]
+    sorting = [item for item in agreeing if item.essential and frame.kind == "principal"]
     for arranged in _arrangements(frame, best, rules):
         trial = _matches(arranged, items, rules)
-        # Variances that agree as they stand fix the order, however well loadings of another frame would fit.
-        spoils = frame.kind == "principal" and any(trial[item].cost for item in sorting if item in trial)
-        if not spoils and _merit(trial) > _merit(best):
+        if not any(trial[item].cost for item in sorting if item in trial) and _merit(trial) > _merit(best):
             best = trial
     return best
 

@@ -73,11 +73,10 @@ class Part:
         support, misses = int((~off & self.telling).sum()), int((off & ~self.match.item.blank).sum())
         if not self.match.quantity.telling or np.median(self.match.item.printed) == 1:
             support = int((~off).sum())
+        if misses and self.may_be_raw:
+            return not self._title_has(r"\braw|(un|non).?standardi") and support >= 3 * misses
         # Other iterations and other coefficients give tables that are nearly the same, so there more must agree.
         needed = 3 * misses if misses > 2 and (self.match.frame.iterated or self.match.frame.kind == "data") else misses
-        if misses and self.may_be_raw:
-            is_raw = re.search(r"(?i)\braw|(un|non).?standardi", " ".join(self.match.item.block.title[-3:]))
-            return not is_raw and support >= 3 * misses
         return not misses or support >= needed or (self.truncated and self.digits >= ENOUGH_DIGITS)
 
     @property
@@ -87,8 +86,10 @@ class Part:
         if (match.frame.kind, match.reading.shape) != ("canonical", "vc"):
             return False
         are_weights = item.role in (Role.WEIGHTS, None) or Role.WEIGHTS in match.quantity.roles
-        is_standardised = re.search(r"(?i)(?<![\w-])standardi", " ".join(item.block.title[-3:]))
-        return are_weights and match.frame.scaled.source.is_correlations and not is_standardised
+        return are_weights and match.frame.scaled.source.is_correlations and not self._title_has(r"(?<![\w-])standardi")
+
+    def _title_has(self, pattern: str) -> bool:
+        return bool(re.search(pattern, " ".join(self.match.item.block.title[-3:]), re.IGNORECASE))
 
     @property
     def is_near(self) -> bool:

@@ -52,8 +52,9 @@ class Item:
     @cached_property
     def roles(self) -> tuple[Role, ...]:
         """A bare lambda is an eigenvalue, or in CCA perhaps Wilks'."""
-        is_lambda = self.role is Role.EIGENVALUE and self.label.lower() in ("lambda", "λ")
-        return (Role.EIGENVALUE, Role.WILKS) if is_lambda else (self.role,) if self.role else ()
+        if self.role is Role.EIGENVALUE and self.label.lower() in ("lambda", "λ"):
+            return Role.EIGENVALUE, Role.WILKS
+        return (self.role,) if self.role else ()
 
     @cached_property
     def printed(self) -> Floats:

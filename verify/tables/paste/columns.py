@@ -85,23 +85,31 @@ def _places_by_shape(rows: Sequence[Row], labels: Sequence[str]) -> list[list[in
     """Short rows that need no spacing to place them: those of a triangle, and the last, which has no difference."""
     lengths, width = [len(row.entries) for row in rows], len(labels)
     steps = {after - before for before, after in pairwise(lengths)}
-    if len(rows) > 3 and lengths[:-1] == list(range(lengths[0], lengths[-1] + 1)):
-        steps = {1}  # The last column, which would hold only the diagonal, is left out.
-    if len(rows) > 2 and steps in ({1}, {-1}):
-        # Columns such as means may stand on either side, and are full.
-        lead, tail = (len(list(takewhile(role_of_label, side))) for side in (labels, labels[::-1]))
-        if min(lengths) < lead + tail:
-            lead = tail = 0
-        if steps == {-1} and min(lengths) > lead + tail + 1:
-            return None
-        lefts = [length - tail if steps == {1} else lead for length in lengths]
-        return [
-            [*range(left), *range(width - length + left, width)] for left, length in zip(lefts, lengths, strict=True)
-        ]
+    # A lower triangle may leave out its last column, which would hold only the diagonal.
+    is_lower = steps == {1} or (len(rows) > 3 and lengths[:-1] == list(range(lengths[0], lengths[-1] + 1)))
+    if len(rows) > 2 and (is_lower or steps == {-1}):
+        return _places_in_triangle(lengths, labels, is_lower)
     differences = [column for column, label in enumerate(labels) if role_of_label(label) is Role.DIFFERENCE]
     if len(differences) == 1 and min(lengths) == width - 1:
         return [[j for j in range(width) if length == width or j != differences[0]] for length in lengths]
     return None
+
+
+def _places_in_triangle(lengths: Sequence[int], labels: Sequence[str], is_lower: bool) -> list[list[int]] | None:
+    """Columns such as means may stand on either side, and are full."""
+    lead, tail, width = _leading_series(labels), _leading_series(labels[::-1]), len(labels)
+    if min(lengths) < lead + tail:
+        lead = tail = 0
+    if is_lower:
+        return [[*range(length - tail), *range(width - tail, width)] for length in lengths]
+    if min(lengths) > lead + tail + 1:
+        return None
+    return [[*range(lead), *range(width - length + lead, width)] for length in lengths]
+
+
+def _leading_series(labels: Sequence[str]) -> int:
+    """How many of the first labels have a role of their own."""
+    return len(list(takewhile(role_of_label, labels)))
 
 
 def _is_known(label: str, names: Names) -> bool:
@@ -193,7 +201,8 @@ def _column_labels(header: Line, labels: Sequence[Token], spans: Sequence[Span],
     flush = not header.delimited and count > 1 and {end for _, end in spans} <= {label.end for label in labels}
     if flush or (by_position and all(any(_overlap(label, span) > 0 for label in labels) for span in spans)):
         return _labels_over(labels, spans)
-    lead = len(list(takewhile(role_of_label, texts := [label.text for label in labels])))
+    texts = [label.text for label in labels]
+    lead = _leading_series(texts)
     if lead and texts[lead:] == [str(n) for n in range(1, count - lead + 2)] and _overlap(labels[0], spans[0]) > 0:
         return texts[:lead] + texts[lead + 1 :]  # Beside means, an upper triangle whose first column is blank.
     for surplus in (0, 1):
@@ -201,7 +210,7 @@ def _column_labels(header: Line, labels: Sequence[Token], spans: Sequence[Span],
             if len(candidates) == count + surplus and not (surplus == 0 and _is_corner(candidates[0], spans)):
                 return [label.text for label in candidates[surplus:]]
     if len(groups) == 1 and len(labels) > count:
-        return [label.text for label in labels[-count:]]
+        return texts[-count:]
     return _labels_over(labels, spans)
 
 
